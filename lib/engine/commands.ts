@@ -1,0 +1,41 @@
+import type { Json } from '../format/values.ts';
+
+interface TakesLease {
+  /** False where the caller cannot run scripts, and so must not be handed a lease. */
+  claim?: boolean;
+}
+
+export interface Start extends TakesLease {
+  input: Json;
+  delegate?: boolean;
+}
+
+/** With no `answer`, this retries a failed step. */
+export interface Answer extends TakesLease {
+  type: 'answer';
+  version: number;
+  step?: string;
+  answer?: Json;
+  attribution?: unknown;
+}
+
+export interface Claim {
+  type: 'claim';
+  version?: number;
+  worker?: string;
+  host?: string;
+}
+
+/** The engine has no clock, so its host says when the lease granted at `version` has run out. */
+export interface Lapse {
+  type: 'lapse';
+  version: number;
+}
+
+export interface Cancel {
+  type: 'cancel';
+  version?: number;
+  reason?: string;
+}
+
+export type Command = Answer | Claim | Lapse | Cancel;

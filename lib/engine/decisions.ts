@@ -1,0 +1,113 @@
+import type { Question, StepOf } from '../format/schema.ts';
+import { faultsOf } from '../format/schema-faults.ts';
+import { answersTo, branchFor, thresholdOf } from '../format/steps.ts';
+import { isObject, type Json, type JsonObject, own } from '../format/values.ts';
+import { quote } from '../format/wording.ts';
+import { type Attribution, attributionSchema, type Event, type Payload, type ReviewItem } from './events.ts';
+import { assertFit, misfitOf, shapeOfQuestions } from './fit.ts';
+import { checkJson } from './json.ts';
+import { Refusal } from './refusal.ts';
+
+type Decision = StepOf<'decision'>;
+
+const MANUAL: Attribution = { resolver: 'manual', model: null, confidence: null, reviewed: false };
+
+/** Thresholds are compared at four decimals, where 0.65 − 0.5 is exactly 0.15. */
+const inTenThousandths = (value: number): number => Math.round(value * 10_000);
+
+const decided = (step: Decision, input: JsonObject, answers: JsonObject, attribution: Attribution): Event => ({
+  type: 'step',
+  step: step.name,
+  payload: { kind: 'decision', input, result: { answers }, attribution },
+});
+
+function assertAnswers(step: Decision, answers: Json): asserts answers is JsonObject {
+  const what = `The answer to step ${quote(step.name)}`;
+  assertFit(answers, shapeOfQuestions(step.questions), { what, kind: 'invalid_input', step: step.name });
+}
+
+/** Completes a decision, unless a model gave it and is not sure enough: then it is a proposal. */
+export function decide(step: Decision, input: JsonObject, answers: Json, claimed: unknown): Event {
+  assertAnswers(step, answers);
+  const attribution = readAttribution(step, claimed);
+  const review = attribution.resolver === 'manual' || attribution.reviewed ? [] : doubts(step, answers, attribution);
+  if (review.length === 0) return decided(step, input, answers, attribution);
+  return { type: 'proposal', step: step.name, payload: { answers, attribution, review } };
+}
+
+/** Completes a decision under review: the model's answers, with the reviewer's overrides. */
+export function settle(
+  step: Decision,
+  input: JsonObject,
+  proposal: Payload<'proposal'>,
+  overrides: Json,
+  claimed: unknown,
+): Event {
+  if (readAttribution(step, claimed).resolver !== 'manual')
+    throw badAttribution(step, 'a model cannot settle a review.');
+  const answers = isObject(overrides) ? { ...proposal.answers, ...overrides } : overrides;
+  assertAnswers(step, answers);
+  return decided(step, input, answers, { ...proposal.attribution, reviewed: true, proposed: proposal.answers });
+}
+
+function doubts(step: Decision, answers: JsonObject, attribution: Attribution): ReviewItem[] {
+  return Object.entries(step.questions).flatMap(([name, question]): ReviewItem[] => {
+    const threshold = thresholdOf(step, name, question);
+    const confidence = own(attribution.confidence ?? {}, name) ?? null;
+    const item = { question: name, type: question.type, threshold };
+    if (confidence === null) return [{ ...item, reason: 'the model gave no confidence', confidence }];
+
+    const sureness = inTenThousandths(confidence);
+    if (question.type === 'noul') {
+      const noul = (answers[name] ? sureness : 10_000 - sureness) / 10_000;
+      return sureness - 5_000 < inTenThousandths(threshold)
+        ? [{ ...item, reason: `within ${threshold} of 0.5`, noul }]
+        : [];
+    }
+    const probabilities = own(attribution.probabilities ?? {}, name);
+    const doubt = {
+      ...item,
+      reason: `confidence below ${threshold}`,
+      confidence,
+      ...(probabilities && { probabilities }),
+    };
+    return sureness < inTenThousandths(threshold) ? [doubt] : [];
+  });
+}
+
+const badAttribution = (step: Decision, fault: string): Refusal =>
+  new Refusal('invalid_input', `The attribution is malformed: ${fault}`, {
+    location: step.name,
+    missing: [],
+    invalid: ['attribution'],
+  });
+
+function readAttribution(step: Decision, claimed: unknown): Attribution {
+  if (claimed === undefined || claimed === null) return MANUAL;
+  checkJson(claimed, 'The attribution', 'invalid_input');
+  const parsed = attributionSchema.safeParse(claimed);
+  const fault = parsed.success
+    ? inconsistency(step, parsed.data)
+    : faultsOf(parsed.error, claimed)
+        .map(({ message }) => message)
+        .join(' ');
+  if (fault || !parsed.success) throw badAttribution(step, fault ?? '');
+  return parsed.data;
+}
+
+function inconsistency({ questions }: Decision, attribution: Attribution): string | undefined {
+  const { resolver, model, confidence, probabilities, usage, reviewed, proposed } = attribution;
+  if (resolver === 'manual') {
+    const fromModel = model || confidence || probabilities || usage || reviewed || proposed;
+    return fromModel ? 'a manual answer has no model, confidence, proposal or review.' : undefined;
+  }
+  const unasked = Object.keys({ ...confidence, ...probabilities }).find((name) => !Object.hasOwn(questions, name));
+  if (unasked !== undefined) return `the step has no question ${quote(unasked)}.`;
+  for (const [name, odds] of Object.entries(probabilities ?? {})) {
+    const labels = answersTo(questions[name] as Question).map(branchFor);
+    const stranger = Object.keys(odds).find((label) => !labels.includes(label));
+    if (stranger !== undefined) return `${quote(stranger)} is no answer to ${quote(name)}.`;
+  }
+  if (reviewed !== Boolean(proposed)) return '"reviewed": true and "proposed" go together.';
+  return proposed ? misfitOf(proposed, shapeOfQuestions(questions), '"proposed"')?.message : undefined;
+}

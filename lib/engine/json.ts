@@ -1,0 +1,89 @@
+import { inMib, LIMITS } from '../format/limits.ts';
+import { decodeUtf8, positionAt } from '../format/text.ts';
+import type { Json } from '../format/values.ts';
+import { dottedPath, quote } from '../format/wording.ts';
+import { Refusal, type RefusalKind } from './refusal.ts';
+
+/** From here on JavaScript writes numbers with an exponent, so they can only be meant as floats. */
+const EXPONENT_FROM = 1e21;
+const LONG_INTEGER = /(?<![\d.])\d{22}\d*(?![\d.eE])/g;
+/** Room for the request around a value. */
+const ENVELOPE_DEPTH = 2;
+
+export const tooLarge = (what: string, limit: number = LIMITS.valueBytes): Refusal =>
+  new Refusal('limit_exceeded', `${what} is over the limit of ${inMib(limit)}.`);
+
+/** `what` opens each message: "The input", or a file's name. */
+export function parseJson(source: string | Uint8Array, what: string, kind: RefusalKind): Json {
+  const text = typeof source === 'string' ? source : decodeUtf8(source);
+  if (text === undefined) throw new Refusal(kind, `${what} is not UTF-8 text. Save it as UTF-8.`);
+  let value: Json;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new Refusal(kind, `${what} is not valid JSON: ${syntaxFault(text, error as SyntaxError)}.`);
+  }
+  // Parsing has rounded these, and only the text shows that they were integers.
+  const rounded = text.match(LONG_INTEGER);
+  if (rounded)
+    walk(value, { what, kind, depth: LIMITS.jsonDepth + ENVELOPE_DEPTH, rounded: new Set(rounded.map(Number)) });
+  return value;
+}
+
+function syntaxFault(text: string, { message }: SyntaxError): string {
+  if (text.trim() === '') return 'it is empty';
+  return message.replace(/ in JSON at position (\d+).*| at position (\d+).*/s, (_, inside, after) => {
+    const { line, column } = positionAt(text, Number(inside ?? after));
+    return ` at line ${line}, column ${column}`;
+  });
+}
+
+/** Refuses a value that could not be stored and read back exactly, or that is past a limit. */
+export function checkJson(value: unknown, what: string, kind: RefusalKind): asserts value is Json {
+  walk(value, { what, kind, depth: LIMITS.jsonDepth });
+  const text = JSON.stringify(value) ?? '';
+  const mayBeOver = text.length * 3 > LIMITS.valueBytes;
+  if (mayBeOver && new TextEncoder().encode(text).length > LIMITS.valueBytes) throw tooLarge(what);
+}
+
+interface Walk {
+  what: string;
+  kind: RefusalKind;
+  depth: number;
+  rounded?: ReadonlySet<number>;
+}
+
+function walk(value: unknown, options: Walk, path: (string | number)[] = []): void {
+  const fault = faultOf(value, options.rounded);
+  if (fault) {
+    const place = path.length > 0 ? ` at ${quote(dottedPath(path))}` : '';
+    throw new Refusal(options.kind, `${options.what} has ${fault.has}${place}. ${fault.fix}`, {
+      missing: [],
+      invalid: path.slice(0, 1),
+    });
+  }
+  if (typeof value !== 'object' || value === null) return;
+  if (path.length >= options.depth) {
+    throw new Refusal(
+      'limit_exceeded',
+      `${options.what} is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`,
+    );
+  }
+  for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    path.push(key);
+    walk(item, options, path);
+    path.pop();
+  }
+}
+
+function faultOf(value: unknown, rounded?: ReadonlySet<number>): { has: string; fix: string } | undefined {
+  if (typeof value === 'bigint' || value instanceof Map || value instanceof Set) {
+    return { has: `a ${value.constructor.name}`, fix: 'JSON has no such type.' };
+  }
+  if (typeof value !== 'number') return undefined;
+  const size = Math.abs(value);
+  if (size <= Number.MAX_SAFE_INTEGER) return undefined;
+  if (!Number.isFinite(size)) return { has: 'a number that is not finite', fix: 'Send it as a string.' };
+  if (size >= EXPONENT_FROM && !rounded?.has(size)) return undefined;
+  return { has: 'an integer past 2^53', fix: 'It would be rounded: send it as a string.' };
+}

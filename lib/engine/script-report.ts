@@ -1,0 +1,63 @@
+import * as z from 'zod';
+import { LIMITS } from '../format/limits.ts';
+import type { StepOf } from '../format/schema.ts';
+import { faultsOf } from '../format/schema-faults.ts';
+import { isObject, type Json, type JsonObject } from '../format/values.ts';
+import { type Event, type Failure, jsonObjectSchema, REPORTED_FAILURES } from './events.ts';
+import { misfitOf, shapeOfFields } from './fit.ts';
+import { checkJson } from './json.ts';
+import { Refusal } from './refusal.ts';
+
+const LONGEST_MESSAGE = 4_000;
+
+const circumstances = { seconds: z.number().min(0).optional(), host: z.string().max(255).optional() };
+const successSchema = z.strictObject({ output: jsonObjectSchema, ...circumstances });
+const failureSchema = z.strictObject({
+  error: z.enum(REPORTED_FAILURES),
+  message: z.string().optional(),
+  exit_code: z.int().optional(),
+  stderr: z.string().optional(),
+  missing: z.array(z.string().max(255)).max(1_000).optional(),
+  ...circumstances,
+});
+
+/** What the client that ran a script says of it. */
+export const scriptReportSchema = z.union([successSchema, failureSchema]);
+export type ScriptReport = z.output<typeof scriptReportSchema>;
+
+/** The last `bytes` of a text, cut between characters. */
+function tail(text: string, bytes: number): string {
+  const encoded = new TextEncoder().encode(text.slice(-bytes));
+  return encoded.length <= bytes && text.length <= bytes
+    ? text
+    : new TextDecoder().decode(encoded.subarray(-bytes)).replace(/^\uFFFD+/, '');
+}
+
+function readReport(step: StepOf<'execution'>, answer: Json): ScriptReport {
+  const parsed = (isObject(answer) && 'error' in answer ? failureSchema : successSchema).safeParse(answer);
+  if (parsed.success) return parsed.data;
+  const faults = faultsOf(parsed.error, answer).map(({ message }) => message);
+  const message = `A script's result is {"output": {…}} or {"error": …}. ${faults.slice(0, 10).join(' ')}`;
+  throw new Refusal('invalid_input', message, { location: step.name, missing: [], invalid: ['answer'] });
+}
+
+/** Output that does not fit is the script's fault and not the caller's, so it fails the step. */
+export function recordScript(step: StepOf<'execution'>, input: JsonObject, answer: Json): Event {
+  const report = readReport(step, answer);
+  const failed = (failure: Omit<Failure, 'resumable'>): Event => ({
+    type: 'failure',
+    step: step.name,
+    payload: { step_kind: 'execution', input, failure: { ...failure, script: step.script, resumable: true } },
+  });
+
+  if ('error' in report) {
+    const message = report.message?.slice(0, LONGEST_MESSAGE) || `${step.script} failed: ${report.error}.`;
+    return failed({ ...report, message, ...(report.stderr && { stderr: tail(report.stderr, LIMITS.stderrBytes) }) });
+  }
+  const { output, ...rest } = report;
+  const what = `The output of ${step.script}`;
+  checkJson(output, what, 'invalid_output');
+  const misfit = misfitOf(output, shapeOfFields(step.outputs), what);
+  if (misfit) return failed({ error: 'invalid_output', ...misfit, ...rest });
+  return { type: 'step', step: step.name, payload: { kind: 'execution', input, result: output, ...rest } };
+}

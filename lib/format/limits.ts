@@ -1,0 +1,15 @@
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  skillBytes: 64 * MIB,
+  skillFiles: 5_000,
+  steps: 2_000,
+  /** An input, an answer or a script's output. */
+  valueBytes: 16 * MIB,
+  jsonDepth: 100,
+  logEntries: 10_000,
+  stderrBytes: 64 * 1024,
+} as const;
+
+export const inMib = (bytes: number): string => `${bytes / MIB} MiB`;
+export const withCommas = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');

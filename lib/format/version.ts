@@ -1,0 +1,1 @@
+export const FORMAT_VERSION = '0.6a1';

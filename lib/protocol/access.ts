@@ -1,0 +1,80 @@
+import * as z from 'zod';
+import { actorSchema, jsonObjectSchema } from '../engine/events.ts';
+import { pageQuery } from './paging.ts';
+import { SCOPES } from './scopes.ts';
+
+const text = z.string();
+const scopes = z.array(z.enum(SCOPES));
+
+export const principalSchema = actorSchema
+  .omit({ token_id: true })
+  .extend({ scopes, disabled: z.boolean(), created_at: text });
+
+export const addPrincipalRequest = z.strictObject({
+  name: text.regex(
+    /^[\p{L}\p{N}][\p{L}\p{N}._@+-]{0,99}$/u,
+    'must be up to 100 letters, digits and . _ @ + -, with no spaces',
+  ),
+  kind: actorSchema.shape.kind.default('user'),
+  scopes: scopes.default(['run']),
+});
+
+export const tokenSchema = z.object({
+  id: text,
+  /** The name of the user or service that it belongs to. */
+  principal: text,
+  label: text,
+  scopes,
+  created_at: text,
+  expires_at: text.nullable(),
+  revoked: z.boolean(),
+});
+
+export const createTokenRequest = z.strictObject({
+  /** The caller, by default. */
+  principal: text.optional(),
+  label: text.max(200).default(''),
+  /** All of its owner's, by default. */
+  scopes: scopes.min(1).optional(),
+  expires_in_days: z.number().positive().max(36_500).optional(),
+});
+/** The only time that the secret is shown. */
+export const createdTokenSchema = tokenSchema.extend({ token: text });
+
+export const signInLinkSchema = z.object({ path: text, expires_at: text });
+export const whoAmISchema = z.object({ actor: actorSchema, scopes, backend: text, version: text });
+
+export const adminLogQuery = pageQuery(100).extend({ name: text.optional() });
+export const adminEntrySchema = z.object({
+  seq: z.int(),
+  at: text,
+  actor: actorSchema,
+  action: z.enum([
+    'publish',
+    'pin',
+    'unpin',
+    'retire',
+    'add_principal',
+    'disable_principal',
+    'create_token',
+    'revoke_token',
+    'create_link',
+    'sign_in',
+    'sign_out',
+  ]),
+  /** The procedure that it concerns, if any. */
+  name: text.nullable(),
+  detail: jsonObjectSchema,
+});
+
+export const healthSchema = z.object({ status: z.literal('ok') });
+
+export type Principal = z.output<typeof principalSchema>;
+export type AddPrincipalRequest = z.input<typeof addPrincipalRequest>;
+export type Token = z.output<typeof tokenSchema>;
+export type CreateTokenRequest = z.input<typeof createTokenRequest>;
+export type CreatedToken = z.output<typeof createdTokenSchema>;
+export type SignInLink = z.output<typeof signInLinkSchema>;
+export type WhoAmI = z.output<typeof whoAmISchema>;
+export type AdminEntry = z.output<typeof adminEntrySchema>;
+export type AdminLogQuery = z.output<typeof adminLogQuery>;

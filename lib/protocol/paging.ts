@@ -1,0 +1,26 @@
+import * as z from 'zod';
+
+/** One page of a list. The API sends `items` as the body, and `next` in a Link header. */
+export interface Page<Item> {
+  items: Item[];
+  next: string | null;
+}
+
+/** A number in a query string. */
+export const queryInt = (min: number, max: number) =>
+  z.preprocess((text) => (typeof text === 'string' && text.trim() ? Number(text) : text), z.int().min(min).max(max));
+
+export const pageQuery = (fallback: number, most = 1_000) =>
+  z.strictObject({ limit: queryInt(1, most).default(fallback), cursor: z.string().max(200).optional() });
+
+export interface PageQuery {
+  limit: number;
+  cursor?: string;
+}
+
+/** `rows` holds one more than the limit where a further page exists. */
+export function pageOf<Item>(rows: readonly Item[], limit: number, cursorAfter: (last: Item) => string): Page<Item> {
+  const items = rows.slice(0, limit);
+  const last = items.at(-1);
+  return { items, next: rows.length > limit && last !== undefined ? cursorAfter(last) : null };
+}

@@ -1,0 +1,48 @@
+import type { Entry } from '../engine/events.ts';
+import { historyOf } from '../engine/history.ts';
+import { outcomeOf } from '../engine/outcome.ts';
+import type { Outcome } from '../engine/outcome-schema.ts';
+import { awaitedBy, leaseOf, type Run, statusOf } from '../engine/run.ts';
+import type { Procedure } from '../format/procedure.ts';
+import type { RecordedPause, RunRecord, RunSummary } from './runs.ts';
+
+export const summaryOf = (procedure: Procedure, run: Run): RunSummary => ({
+  run_id: run.id,
+  name: run.name,
+  revision: run.revision,
+  status: statusOf(procedure, run),
+  started_at: run.startedAt,
+  updated_at: run.updatedAt,
+  started_by: run.starter,
+  delegated: run.delegated,
+  step: run.step,
+  awaiting: awaitedBy(procedure, run),
+  steps: run.historyLength,
+});
+
+function recordedPause(outcome: Outcome, run: Run): RecordedPause {
+  if ('done' in outcome) return { kind: 'done', state: outcome.state };
+  if ('error' in outcome) return { kind: 'error', ...outcome };
+  const { paused, ...rest } = outcome;
+  const claim = paused === 'execute' && { claimed_by: leaseOf(run)?.holder ?? null };
+  return { kind: paused, ...rest, ...claim } as RecordedPause;
+}
+
+export function recordOf(
+  procedure: Procedure,
+  run: Run,
+  log: readonly Entry[],
+  defaultTimeout: number | null,
+): RunRecord {
+  const { steps: _, ...summary } = summaryOf(procedure, run);
+  const history = historyOf(log);
+  return {
+    ...summary,
+    version: run.version,
+    head: run.head,
+    after: run.after,
+    pause: recordedPause(outcomeOf(procedure, run, true, { defaultTimeout, history }), run),
+    state: Object.fromEntries(run.state),
+    history,
+  };
+}

@@ -1,0 +1,119 @@
+import * as z from 'zod';
+import { actorSchema, eventSchema, historyEntrySchema, jsonObjectSchema, stampSchema } from '../engine/events.ts';
+import { type Outcome, type Pause, scriptNeedsSchema } from '../engine/outcome-schema.ts';
+import { AWAITED, RUN_STATUSES } from '../engine/run.ts';
+import { LIMITS } from '../format/limits.ts';
+import type { Json, JsonObject } from '../format/values.ts';
+import { pageQuery, queryInt } from './paging.ts';
+
+const text = z.string();
+const shortText = text.max(255);
+const version = z.int().min(0);
+/** The engine checks these against the step, and names each key that is wrong. */
+const anyJson = z.unknown() as z.ZodType<Json, Json>;
+
+export const LONGEST_WAIT_SECONDS = 25;
+
+export const startRequest = z.strictObject({
+  name: text,
+  revision: text.nullish(),
+  input: anyJson.optional(),
+  delegate: z.boolean().optional(),
+  claim: z.boolean().optional(),
+});
+
+export const resultRequest = z.strictObject({
+  version,
+  step: text.nullish(),
+  answer: anyJson.optional(),
+  attribution: z.unknown().optional(),
+  claim: z.boolean().optional(),
+});
+
+export const claimRequest = z.strictObject({
+  version: version.optional(),
+  worker: shortText.optional(),
+  host: shortText.optional(),
+});
+export const cancelRequest = z.strictObject({ version: version.optional(), reason: text.max(2_000).optional() });
+export const renewRequest = z.strictObject({ version });
+
+export const renewalSchema = z.object({
+  /** `lapsed`: a result still counts. `lost` and `cancelled`: stop the script. */
+  lease: z.enum(['held', 'lapsed', 'lost', 'cancelled']),
+  expires_at: text.nullable(),
+});
+
+export const runsQuery = pageQuery(50).extend({
+  name: text.optional(),
+  revision: text.optional(),
+  status: z.enum(RUN_STATUSES).optional(),
+});
+
+export const runSummarySchema = z.object({
+  run_id: text,
+  name: text,
+  revision: text,
+  status: z.enum(RUN_STATUSES),
+  started_at: text,
+  updated_at: text,
+  started_by: actorSchema,
+  delegated: z.boolean(),
+  step: text,
+  awaiting: z.enum(AWAITED).nullable(),
+  /** The length of its history. */
+  steps: z.int(),
+});
+
+type WithKind<Each> = Each extends Pause ? Omit<Each, 'paused'> & { kind: Each['paused'] } : never;
+
+/** An outcome, as a run's record shows it. */
+export type RecordedPause =
+  | WithKind<Exclude<Pause, { paused: 'waiting' | 'execute' }>>
+  | (WithKind<Extract<Pause, { paused: 'execute' }>> & { claimed_by: z.output<typeof actorSchema> | null })
+  | { kind: 'done'; state: JsonObject }
+  | ({ kind: 'error' } & Extract<Outcome, { error: string }>);
+
+export const runRecordSchema = runSummarySchema.omit({ steps: true }).extend({
+  version,
+  head: text,
+  after: text.nullable(),
+  pause: z.looseObject({ kind: text }) as unknown as z.ZodType<RecordedPause>,
+  state: jsonObjectSchema,
+  history: z.array(historyEntrySchema),
+});
+
+export const pauseQuery = z.strictObject({
+  /** With `wait`, the reply is held until the run has left this version. */
+  version: queryInt(0, LIMITS.logEntries).optional(),
+  wait: queryInt(0, LONGEST_WAIT_SECONDS).default(0),
+});
+
+export const logQuery = pageQuery(LIMITS.logEntries, LIMITS.logEntries).extend({
+  encoding: z.literal('stored').optional(),
+});
+export const logEntrySchema = z.intersection(stampSchema, eventSchema);
+
+export const pollRequest = z.strictObject({
+  worker: shortText.min(1),
+  host: shortText,
+  all: z.boolean().default(false),
+  /** Revisions, as `name@revision`, whose `requires` this machine does not meet. */
+  skip: z.array(shortText).max(1_000).default([]),
+  wait: z.int().min(0).max(LONGEST_WAIT_SECONDS).default(0),
+});
+export const jobSchema = z.object({ run_id: text, name: text, revision: text, requires: scriptNeedsSchema.nullable() });
+export const workerSchema = z.object({ id: text, host: text, actor: actorSchema, all: z.boolean(), seen_at: text });
+
+export type StartRequest = z.output<typeof startRequest>;
+export type ResultRequest = z.output<typeof resultRequest>;
+export type ClaimRequest = z.output<typeof claimRequest>;
+export type CancelRequest = z.output<typeof cancelRequest>;
+export type Renewal = z.output<typeof renewalSchema>;
+export type RunsQuery = z.output<typeof runsQuery>;
+export type RunSummary = z.output<typeof runSummarySchema>;
+export type RunRecord = z.output<typeof runRecordSchema>;
+export type PauseQuery = z.output<typeof pauseQuery>;
+export type PollRequest = z.output<typeof pollRequest>;
+export type Job = z.output<typeof jobSchema>;
+export type Worker = z.output<typeof workerSchema>;
