@@ -35,7 +35,7 @@ export const catalogEntrySchema = z.object({
 });
 
 export const catalogQuery = pageQuery(1_000);
-export const searchQuery = z.strictObject({ q: text.max(10_000), limit: queryInt(1, 100).default(10) });
+export const searchQuery = z.strictObject({ q: text.max(10_000).optional(), limit: queryInt(1, 100).default(10) });
 export const searchHitSchema = z.object({ name: text, revision: text, description: text, score: z.number() });
 
 const isBase64 = (encoded: string): boolean =>

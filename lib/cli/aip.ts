@@ -1,0 +1,21 @@
+#!/usr/bin/env node
+import { FORMAT_VERSION } from '../format/version.ts';
+import { VERSION } from '../host/package.ts';
+import { addAccessCommands } from './commands/access.ts';
+import { addCatalogCommands } from './commands/catalog.ts';
+import { addRunCommands } from './commands/runs.ts';
+import { addServingCommands } from './commands/serving.ts';
+import { addSpecCommands } from './commands/spec.ts';
+import { newProgram, runProgram } from './program.ts';
+
+const program = newProgram(
+  'aip',
+  'Write, run and audit governed agent workflows.',
+  `aip ${VERSION} format ${FORMAT_VERSION}`,
+);
+addRunCommands(program.commandsGroup('Runs:'));
+addCatalogCommands(program.commandsGroup('Catalog:'));
+addSpecCommands(program.commandsGroup('Writing procedures:'));
+addServingCommands(program.commandsGroup('Serving:'));
+addAccessCommands(program.commandsGroup('Settings and access:'));
+await runProgram(program);

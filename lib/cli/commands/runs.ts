@@ -1,0 +1,62 @@
+import { type Command, Option } from 'commander';
+import type { RunsFilter } from '../../client/index.ts';
+import { RUN_STATUSES } from '../../engine/run.ts';
+import type { DriveFlags } from '../drive.ts';
+import { localTime, print, printJson, printRows } from '../output.ts';
+import { wholeNumber } from '../program.ts';
+import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
+
+const withDriveFlags = (command: Command, input: string): Command =>
+  command
+    .option('-i, --input <json>', `${input}: a file, a JSON object, or - for standard input`)
+    .option('--interactive', 'ask on the terminal at each pause')
+    .option('--wait', 'stay while someone else acts on the run')
+    .option('--progress', 'print a JSON line for each step')
+    .option('--debug', 'on failure, print the stack too');
+
+async function showRuns(id: string | undefined, { json, ...filter }: RunsFilter & JsonFlag): Promise<void> {
+  const aip = await client();
+  if (id !== undefined) {
+    const record = await aip.runRecord(id);
+    return json ? printJson(record) : print((await import('../views/run.ts')).runView(record));
+  }
+  printRows(await aip.runs(filter), json, 'There are no such runs.', {
+    RUN: (run) => run.run_id,
+    PROCEDURE: (run) => run.name,
+    STATUS: (run) => run.status,
+    AT: (run) => (run.status === 'done' ? '' : run.step),
+    STARTED: (run) => localTime(run.started_at),
+    BY: (run) => run.started_by.name,
+  });
+}
+
+export function addRunCommands(program: Command): void {
+  withDriveFlags(program.command('run'), 'the start input')
+    .description('run a procedure, to its end or to a pause')
+    .argument('<target>', 'a folder (./name), or a published name[@revision]')
+    .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: this one)')
+    .option('--run-file <file>', 'where to keep the run file (default: ~/.aip/runs/<id>.json)')
+    .option('--delegate', 'leave the scripts to a worker')
+    .action(async (target: string, flags: DriveFlags) => (await import('../drive.ts')).run(target, flags));
+  withDriveFlags(program.command('resume'), 'the answer')
+    .description('answer a pause; with no answer, catch up with a run or retry its failed step')
+    .argument('<run>', "a run's id, or its run file")
+    .action(async (run: string, flags: DriveFlags) => (await import('../drive.ts')).resume(run, flags));
+  program
+    .command('cancel')
+    .description('end a run where it stands')
+    .argument('<run>', "a run's id, or its run file")
+    .option('--reason <text>', 'goes on the record')
+    .action(async (run: string, { reason }: { reason?: string }) =>
+      print(JSON.stringify(await (await client()).cancel(run, reason))),
+    );
+  program
+    .command('runs')
+    .description("list the server's runs, or show what happened in one")
+    .argument('[run]', "a run's id, or its run file")
+    .option('--name <name>', 'only those of this name[@revision]')
+    .addOption(new Option('--status <status>', 'only those with this status').choices(RUN_STATUSES))
+    .option('--limit <n>', 'how many to list', wholeNumber, 50)
+    .option(...JSON_FLAG)
+    .action(showRuns);
+}

@@ -1,0 +1,56 @@
+import type { Command } from 'commander';
+import { wholeNumber } from '../program.ts';
+import type { WorkFlags } from '../work.ts';
+
+const withServerFlags = (command: Command): Command =>
+  command
+    .option('--config <file>', 'settings (default: ./aip-server.toml, then ~/.config/aip/server.toml)')
+    .option('--env-file <file>', 'variables (default: ./.env)')
+    .option('--host <address>', 'listen here (default: 127.0.0.1)')
+    .option('--port <n>', 'listen on this port (default: 8000)')
+    .option('--token <token>', "the owner's token (default: one is made and saved for you)")
+    .option('--read-token <token>', 'a token that can read and start runs')
+    .option('--localhost-open', 'treat callers on this machine as the owner, with no token')
+    .option('--no-localhost', 'do not, whatever the settings say')
+    .option('--allow-origin <origin...>', "let this site's pages call the API")
+    .option('--log-level <level>', 'debug, info, warn, error or silent')
+    .option('--backend <kind>', 'filesystem (the default) or neo4j')
+    .option('--root <dir>', "the filesystem backend's folder (default: ~/.local/share/aip/server)")
+    .option('--uri <uri>', "Neo4j's address")
+    .option('--user <name>', "Neo4j's user")
+    .option('--password <password>', "Neo4j's password")
+    .option('--database <name>', "Neo4j's database");
+
+const withWorkFlags = (command: Command): Command =>
+  command
+    .option('--server <url>', 'in place of the one that is set')
+    .option('--concurrency <n>', 'scripts at once', wholeNumber, 4)
+    .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: ~/.aip/work/<run>)');
+
+const NO_OPEN = ['--no-open', 'print the link, and open no browser'] as const;
+
+export function addServingCommands(program: Command): void {
+  withServerFlags(program.command('up'))
+    .description('start a server and open its console; a new store gets the examples')
+    .option(...NO_OPEN)
+    .action(async (options) => (await import('../serve.ts')).up(options));
+  withServerFlags(program.command('server'))
+    .description('serve the API and the console')
+    .option('--init', 'write a settings file with every setting explained')
+    .option('--example-config', 'print that file')
+    .action(async (options) => (await import('../serve.ts')).serve(options));
+  withWorkFlags(program.command('console'))
+    .description('sign in to the console, and run the scripts of the runs started there')
+    .option(...NO_OPEN)
+    .action(async (flags: WorkFlags) => {
+      const { clientFor, hostConsole } = await import('../work.ts');
+      await hostConsole(clientFor(flags), flags);
+    });
+  withWorkFlags(program.command('worker'))
+    .description('run the scripts of your delegated runs on this machine')
+    .option('--all', "everyone's, which needs the work scope")
+    .action(async (flags: WorkFlags) => {
+      const { clientFor, work } = await import('../work.ts');
+      await work(clientFor(flags), flags);
+    });
+}

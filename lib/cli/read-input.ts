@@ -1,0 +1,32 @@
+import { createReadStream } from 'node:fs';
+import { parseJson, tooLarge } from '../engine/json.ts';
+import { Refusal } from '../engine/refusal.ts';
+import { LIMITS } from '../format/limits.ts';
+import type { Json } from '../format/values.ts';
+import { errorCode } from '../host/files.ts';
+
+/** The limit is on the value, which a file may spell out with indentation and escapes. */
+const MOST_FILE_BYTES = LIMITS.valueBytes * 4;
+
+/** What `--input` gives: JSON itself, `-` for standard input, or a file. */
+export async function readInput(source: string): Promise<Json> {
+  if (/^\s*[{[]/.test(source)) return parseJson(source, '--input', 'invalid_input');
+  const what = source === '-' ? 'Standard input' : source;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of source === '-' ? process.stdin : createReadStream(source)) {
+      size += chunk.length;
+      if (size > MOST_FILE_BYTES) throw tooLarge(what);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    const cause = errorCode(error) === 'ENOENT' ? 'there is no such file' : (error as Error).message;
+    throw new Refusal(
+      'invalid_input',
+      `${what} cannot be read: ${cause}. --input takes a file, a JSON object, or - for standard input.`,
+    );
+  }
+  return parseJson(Buffer.concat(chunks), what, 'invalid_input');
+}

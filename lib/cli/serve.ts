@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { Refusal } from '../engine/refusal.ts';
+import { writePrivate } from '../host/files.ts';
+import { defaultConfigPath, type Flags, loadConfig } from '../server/config.ts';
+import { EXAMPLE_CONFIG } from '../server/example-config.ts';
+import { print } from './output.ts';
+import { stopSignals } from './signals.ts';
+
+type Options = Record<string, unknown>;
+
+/** Commander gives `--read-token` as `readToken`, and `--no-localhost` as `localhost: false`. */
+function flagsOf({ localhost, ...options }: Options): Flags {
+  const flags = Object.entries(options).map(([name, value]) => [
+    name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
+    value,
+  ]);
+  return { ...Object.fromEntries(flags), ...(localhost === false && { 'localhost-open': false }) };
+}
+
+function init(named: unknown): void {
+  const file = named ? path.resolve(String(named)) : defaultConfigPath(process.env);
+  if (existsSync(file))
+    throw new Refusal(
+      'conflict',
+      `${file} already exists, and is left as it is. --example-config prints the template.`,
+    );
+  writePrivate(file, EXAMPLE_CONFIG);
+  print(file);
+}
+
+export async function serve(options: Options): Promise<void> {
+  if (options.exampleConfig) return print(EXAMPLE_CONFIG.trimEnd());
+  if (options.init) return init(options.config ?? process.env.AIP_SERVER_CONFIG);
+  const config = loadConfig(flagsOf(options), process.env);
+  const { startServer } = await import('../server/server.ts');
+  const server = await startServer(config);
+  await once(stopSignals().first, 'abort');
+  await server.close();
+  process.exit();
+}
+
+export async function up(options: Options): Promise<void> {
+  const config = loadConfig(flagsOf(options), process.env);
+  const [{ startServer }, { Client }, { exampleDir, exampleNames }, { hostConsole }] = await Promise.all([
+    import('../server/server.ts'),
+    import('../client/index.ts'),
+    import('../client/skills/examples.ts'),
+    import('./work.ts'),
+  ]);
+  const server = await startServer(config);
+  try {
+    const client = new Client({ server: server.url, token: server.ownerToken });
+    if ((await client.list()).length === 0) {
+      for (const name of exampleNames()) print(`Published the example ${(await client.publish(exampleDir(name))).id}`);
+    }
+    await hostConsole(client, { open: options.open === true });
+  } finally {
+    await server.close();
+  }
+  // Next keeps timers of its own.
+  process.exit();
+}

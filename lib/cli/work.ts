@@ -1,0 +1,54 @@
+import { Client, settings, type WorkerEvent, type WorkerOptions } from '../client/index.ts';
+import { DEFAULT_SERVER } from './commands/shared.ts';
+import { oneLine, paint, print, tell } from './output.ts';
+import { stopSignals } from './signals.ts';
+
+export type WorkFlags = Pick<WorkerOptions, 'all' | 'concurrency' | 'workdir'> & { server?: string; open?: boolean };
+
+function describe(event: WorkerEvent): string | undefined {
+  switch (event.event) {
+    case 'ready':
+      return 'Running the scripts of delegated runs on this machine. Ctrl-C stops.';
+    case 'step':
+      return event.kind === 'execution'
+        ? `${event.run_id}  ${event.step}  ${paint('green', 'ran')} in ${event.seconds} s`
+        : undefined;
+    case 'failed':
+      return `${event.run_id}  ${oneLine(event.step)}  ${paint('red', oneLine(event.message, 300))}`;
+    case 'skipped':
+      return `Leaving ${event.id} to other workers: this machine lacks ${oneLine(event.missing.join(', '), 300)}.`;
+    case 'trouble':
+      return `${oneLine(event.message, 300)} Trying again.`;
+  }
+}
+
+export const clientFor = ({ server }: WorkFlags): Client =>
+  new Client({ server: settings({ server }).server ?? DEFAULT_SERVER });
+
+export async function work(client: Client, { all, concurrency, workdir }: WorkFlags): Promise<void> {
+  const { first, second } = stopSignals();
+  first.addEventListener('abort', () => {
+    setTimeout(tell, 500, 'Waiting for running scripts to finish. Ctrl-C again stops them.').unref();
+  });
+  const onEvent = (event: WorkerEvent): void => {
+    const line = describe(event);
+    if (line) tell(line);
+  };
+  await client.work({ all, concurrency, workdir, signal: first, interrupt: second, onEvent });
+}
+
+/** Prints a sign-in link, opens it, and stays to run the scripts of the runs that are started there. */
+export async function hostConsole(client: Client, flags: WorkFlags): Promise<void> {
+  const [link, { actor, scopes }] = await Promise.all([client.access.signInLink(), client.access.me()]);
+  print(
+    `\nOpen the console as ${oneLine(actor.name)}. The link works once; \`aip console\` makes another.\n\n  ${paint('cyan', link)}\n`,
+  );
+  if (flags.open && process.stdout.isTTY) {
+    const { default: open } = await import('open');
+    await open(link).then(
+      (browser) => browser.on('error', () => {}),
+      () => {},
+    );
+  }
+  if (scopes.includes('run')) await work(client, flags);
+}

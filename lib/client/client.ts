@@ -1,0 +1,145 @@
+import type { RunStatus } from '../engine/run.ts';
+import { type Issue, isError } from '../format/issues.ts';
+import { parseRef, revisionId } from '../format/revision.ts';
+import type { Env } from '../host/paths.ts';
+import type {
+  CatalogEntry,
+  Pinned,
+  ProcedureInfo,
+  Published,
+  PublishRequest,
+  Retired,
+  RevisionInfo,
+  SearchHit,
+} from '../protocol/catalog.ts';
+import type { RunRecord, RunSummary } from '../protocol/runs.ts';
+import { AccessClient } from './access.ts';
+import { Connection } from './connection.ts';
+import { AipError } from './errors.ts';
+import { route } from './http.ts';
+import type { DriveOptions } from './runs/driver.ts';
+import type { RunOutcome } from './runs/outcomes.ts';
+import { Runner, type RunOptions, type RunRef, surroundingsOf } from './runs/runner.ts';
+import type { Settings } from './settings.ts';
+import type { WorkerOptions } from './worker.ts';
+
+export interface ClientOptions extends Settings {
+  /** In place of `process.env`, for settings and for scripts. */
+  env?: Env;
+}
+
+export interface RunsFilter {
+  name?: string;
+  status?: RunStatus;
+  /** 50 by default. */
+  limit?: number;
+}
+
+/**
+ * Everything that `aip` does. A `target` is a skill's folder (`./name`) or, with a server, `name`,
+ * `name@latest` or `name@revision`. The validator and the engine are loaded only by calls that need them.
+ */
+export class Client {
+  readonly access: AccessClient;
+  readonly #connection: Connection;
+  readonly #runner: Runner;
+
+  /** What is not given comes from the environment, then from `aip config`. */
+  constructor(options: ClientOptions | string = {}) {
+    const { env = process.env, ...given } =
+      typeof options === 'string' ? ({ server: options } as ClientOptions) : options;
+    this.#connection = new Connection(given, env);
+    this.#runner = new Runner(this.#connection);
+    this.access = new AccessClient(() => this.#connection.http());
+  }
+
+  get server(): string | undefined {
+    return this.#connection.settings.server;
+  }
+
+  /** Runs until the end or a pause. A failed step throws a RunError. */
+  run(target: string, input: object = {}, options: RunOptions = {}): Promise<RunOutcome> {
+    return this.#runner.start(target, input, options);
+  }
+
+  /** Answers a pause. With no answer, it catches up with what others did to the run, or retries a failed step. */
+  async resume(run: RunRef, answer?: object, options: DriveOptions = {}): Promise<RunOutcome> {
+    return this.#runner.resume(run, answer, options);
+  }
+
+  async cancel(run: RunRef, reason?: string): Promise<{ run_id: string; status: 'cancelled' }> {
+    return this.#runner.cancel(run, reason);
+  }
+
+  /** One run's pause, state and history. */
+  async runRecord(run: RunRef): Promise<RunRecord> {
+    return this.#runner.record(run);
+  }
+
+  /** The server's runs, newest first. */
+  async runs({ limit = 50, name, status }: RunsFilter = {}): Promise<RunSummary[]> {
+    return this.#connection.http().list('/runs', { ...(name && parseRef(name)), status }, limit);
+  }
+
+  /** Runs the scripts of delegated runs until `signal` aborts. */
+  async work(options: WorkerOptions): Promise<void> {
+    const { Worker } = await import('./worker.ts');
+    await new Worker(this.#connection.http(), surroundingsOf(this.#connection), options).run();
+  }
+
+  async validate(dir: string): Promise<{ valid: boolean; name?: string; issues: Issue[] }> {
+    const { validateFolder } = await import('./skills/folder.ts');
+    const { procedure, issues } = validateFolder(dir);
+    return { valid: !issues.some(isError), name: procedure?.meta.name, issues };
+  }
+
+  async info(target: string): Promise<ProcedureInfo | RevisionInfo> {
+    if (!this.#connection.isFolder(target)) return this.#connection.http().json('GET', route`/catalog/${target}`);
+    const [{ loadSkill }, { describeProcedure }] = await Promise.all([
+      import('./skills/folder.ts'),
+      import('../protocol/describe.ts'),
+    ]);
+    const { procedure, revision, manifest } = loadSkill(target);
+    return describeProcedure(procedure, revision, manifest);
+  }
+
+  async list(): Promise<CatalogEntry[]> {
+    return this.#connection.http().list('/catalog');
+  }
+
+  async search(q: string, { limit }: { limit?: number } = {}): Promise<SearchHit[]> {
+    return this.#connection.http().json('GET', '/catalog/search', { query: { q, limit } });
+  }
+
+  async publish(dir: string): Promise<Published> {
+    const { loadSkill } = await import('./skills/folder.ts');
+    const { files, directories = [], warnings } = loadSkill(dir);
+    const body: PublishRequest = {
+      files: files.map(({ path, bytes, mode }) => ({ path, mode, bytes_b64: Buffer.from(bytes).toString('base64') })),
+      directories: [...directories],
+    };
+    return { ...(await this.#connection.http().json<Published>('POST', '/catalog', { body })), warnings };
+  }
+
+  /** Writes a revision to `<out>/<name>`, byte for byte, once its hash is checked. */
+  async get(ref: string, { out = '.' }: { out?: string } = {}): Promise<{ id: string; dir: string; issues: Issue[] }> {
+    const [{ download }, { writeNewSkill }] = await Promise.all([
+      import('./skills/download.ts'),
+      import('./skills/write.ts'),
+    ]);
+    const found = await download(this.#connection.http(), ref);
+    const dir = writeNewSkill(out, found.name, found.files);
+    return { id: revisionId(found), dir, issues: (await this.validate(dir)).issues };
+  }
+
+  /** With null, the name resolves to its latest revision again. */
+  async pin(name: string, revision: string | null): Promise<Pinned> {
+    return this.#connection.http().json('POST', route`/catalog/${name}/pin`, { body: { revision } });
+  }
+
+  async retire(id: string): Promise<Retired> {
+    const { name, revision } = parseRef(id);
+    if (!revision) throw new AipError('invalid_request', `Name the revision to retire, as ${name}@<revision>.`);
+    return this.#connection.http().json('POST', route`/catalog/${name}/retire`, { body: { revision } });
+  }
+}

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { quote } from '../format/wording.ts';
+import type { Env } from '../host/paths.ts';
+import { NoServer } from './errors.ts';
+import { Http } from './http.ts';
+import { isSameServer, type Settings, settings } from './settings.ts';
+
+/** Where a client's calls go. */
+export class Connection {
+  readonly env: Env;
+  readonly settings: Settings;
+
+  constructor(given: Settings, env: Env) {
+    this.env = env;
+    this.settings = settings(given, env);
+  }
+
+  http(): Http {
+    if (!this.settings.server) throw new NoServer();
+    return new Http(this.settings.server, this.settings.token);
+  }
+
+  /** For a run file, which may name another server than the one that is set, and must not get that one's token. */
+  httpTo(server: string): Http {
+    const own = this.settings.server;
+    if (own && isSameServer(own, server)) return this.http();
+    return new Http(server, settings({ server }, own ? { ...this.env, AIP_TOKEN: undefined } : this.env).token);
+  }
+
+  /** With a server set, a bare name means the catalog even where a folder has that name; `./name` is the folder. */
+  isFolder(target: string): boolean {
+    if (/^\.|[/\\]/.test(target)) return true;
+    if (this.settings.server) return false;
+    if (existsSync(target)) return true;
+    throw new NoServer(`There is no folder ${quote(target)} here, and no server to look for it on.`);
+  }
+}

@@ -1,0 +1,34 @@
+export type { Actor, Attribution, HistoryEntry, Progress } from '../engine/events.ts';
+export type { RunStatus } from '../engine/run.ts';
+export type { Issue } from '../format/issues.ts';
+export type { Json, JsonObject } from '../format/values.ts';
+export { FORMAT_VERSION } from '../format/version.ts';
+export type { AdminEntry, CreatedToken, Principal, Token, WhoAmI } from '../protocol/access.ts';
+export type { CatalogEntry, ProcedureInfo, Published, RevisionInfo, SearchHit } from '../protocol/catalog.ts';
+export type { RunRecord, RunSummary } from '../protocol/runs.ts';
+export type { Scope } from '../protocol/scopes.ts';
+export { Client, type ClientOptions, type RunsFilter } from './client.ts';
+export {
+  AipError,
+  type ErrorOutcome,
+  InvalidInput,
+  InvalidSkill,
+  NoServer,
+  NotFound,
+  RunError,
+  ServerError,
+} from './errors.ts';
+export type { DriveOptions } from './runs/driver.ts';
+export type {
+  DecisionPause,
+  Done,
+  Paused,
+  Question,
+  ReviewPause,
+  RunOutcome,
+  TaskPause,
+  WaitingPause,
+} from './runs/outcomes.ts';
+export type { RunOptions, RunRef } from './runs/runner.ts';
+export { configure, type Settings, settings } from './settings.ts';
+export type { WorkerEvent, WorkerOptions } from './worker.ts';

@@ -1,0 +1,209 @@
+import { hostname } from 'node:os';
+import type { Progress } from '../../engine/events.ts';
+import { checkJson } from '../../engine/json.ts';
+import type { PauseOf, Reply } from '../../engine/outcome-schema.ts';
+import type { ScriptReport } from '../../engine/script-report.ts';
+import type { Json } from '../../format/values.ts';
+import type { Env } from '../../host/paths.ts';
+import type { ResultRequest } from '../../protocol/runs.ts';
+import { AipError, hasKind, InvalidInput } from '../errors.ts';
+import type { RunHost } from './host.ts';
+import { outcomeOf, type Question, type RunOutcome, type Stop } from './outcomes.ts';
+import type { RunFile } from './run-file.ts';
+
+export interface DriveOptions {
+  /** Called for each step that this client completes. */
+  onStep?(step: Progress): void;
+  /** Gives the answer to a pause, or null to stop there. */
+  onPause?(pause: Question): object | null | undefined | Promise<object | null | undefined>;
+  /** Stay while others act on the run, and return once they have. */
+  wait?: boolean;
+  /** Stops a running script, which fails its step as `interrupted`. */
+  signal?: AbortSignal;
+}
+
+export interface Surroundings {
+  env: Env;
+  /** Never to be recorded, whatever a script prints. */
+  secrets: readonly (string | undefined)[];
+  /** A worker takes delegated scripts, until it is told to finish. */
+  worker?: { name: string; finishing: AbortSignal };
+}
+
+const RENEW_EVERY_MS = 2_000;
+/** Someone else acted first. */
+const OVERTAKEN = ['stale_run', 'lease_held', 'conflict', 'server'];
+
+/** Takes a run as far as this client can: it runs scripts and asks at pauses. Folder runs, served runs and workers all use it. */
+export class Driver {
+  readonly #host: RunHost;
+  readonly #file: RunFile;
+  readonly #around: Surroundings;
+  readonly #options: DriveOptions;
+  #mayClaim = true;
+
+  constructor(host: RunHost, file: RunFile, around: Surroundings, options: DriveOptions) {
+    this.#host = host;
+    this.#file = file;
+    this.#around = around;
+    this.#options = options;
+  }
+
+  async from(first: Reply): Promise<RunOutcome> {
+    for (let reply = first; ; ) {
+      const stop = await this.#runScripts(reply);
+      this.#file.note(stop, this.#host.snapshot?.());
+      const outcome = await outcomeOf(stop, this.#host, this.#file.path);
+      if (outcome.done) return outcome;
+      if (outcome.paused === 'waiting') {
+        if (!this.#options.wait) return outcome;
+        reply = await this.#host.next(stop.version, this.#options.signal);
+        continue;
+      }
+      const answer = await this.#options.onPause?.(outcome);
+      if (answer === undefined || answer === null) return outcome;
+      reply = await this.#answer(answer);
+    }
+  }
+
+  async resume(answer: unknown): Promise<RunOutcome> {
+    if (answer === undefined) return this.from(await this.#catchUp());
+    if (this.#file.handle.version === undefined) this.#file.note(await this.#host.current());
+    return this.from(await this.#answer(answer));
+  }
+
+  /** Delivers a saved result if there is one, and runs what scripts it can. */
+  async work(): Promise<Stop> {
+    const { pending } = this.#file.handle;
+    return this.#runScripts(await (pending ? this.#deliver(pending) : this.#host.current()));
+  }
+
+  /** A failure is retried only if its user has seen it: one that is news is shown first. */
+  async #catchUp(): Promise<Reply> {
+    const { pending, version: seen } = this.#file.handle;
+    if (pending) return this.#deliver(pending);
+    let reply = await this.#host.current();
+    const { version } = reply;
+    if (seen !== undefined && seen !== version) return reply;
+    if (this.#options.wait) {
+      const asks = 'paused' in reply && reply.paused !== 'waiting';
+      while (asks && reply.version === version) reply = await this.#host.next(version, this.#options.signal);
+      return reply;
+    }
+    return 'error' in reply && reply.resumable
+      ? this.#unlessOvertaken(this.#host.answer({ version, step: reply.step }))
+      : reply;
+  }
+
+  async #answer(answer: unknown): Promise<Reply> {
+    const { version = 0, pause, run_id } = this.#file.handle;
+    if (pause?.kind === 'execute' || pause?.kind === 'waiting') {
+      const message = `When last seen, the run was at a script, which takes no answer. \`aip resume ${run_id}\` alone shows where it is now.`;
+      throw new InvalidInput('invalid_input', message, { missing: [], invalid: [] });
+    }
+    checkJson(answer, 'The answer', pause?.kind === 'client_task' ? 'invalid_output' : 'invalid_input');
+    // The protocol takes null for no answer, which would retry a failed script.
+    if (answer === null)
+      throw new InvalidInput('invalid_input', 'The answer must be a JSON object, not null.', {
+        missing: [],
+        invalid: [],
+      });
+    try {
+      return await this.#host.answer({ version, step: pause?.step, answer });
+    } catch (error) {
+      if (!hasKind(error, 'stale_run')) throw error;
+      const { message, detail } = error as AipError;
+      throw new AipError(
+        'stale_run',
+        `${message} This answer was not used. \`aip resume ${run_id}\` alone shows where the run is now.`,
+        detail,
+      );
+    }
+  }
+
+  async #runScripts(first: Reply): Promise<Stop> {
+    for (let reply = first; ; ) {
+      for (const step of reply.steps) this.#options.onStep?.(step);
+      if (!('paused' in reply)) return reply;
+      if (reply.paused === 'execute') reply = await this.#execute(reply);
+      else if (reply.paused === 'waiting' && this.#isMine(reply)) reply = await this.#claim(reply);
+      else return reply;
+    }
+  }
+
+  #isMine({ claimed_by, delegated }: PauseOf<'waiting'>): boolean {
+    const { worker } = this.#around;
+    const wanted = worker ? !worker.finishing.aborted : !delegated;
+    return wanted && this.#mayClaim && claimed_by === null && !this.#options.signal?.aborted;
+  }
+
+  async #claim(reply: Reply): Promise<Reply> {
+    try {
+      return await this.#unlessOvertaken(
+        this.#host.claim({ version: reply.version, worker: this.#around.worker?.name, host: hostname() }),
+      );
+    } catch (error) {
+      if (!hasKind(error, 'forbidden') || this.#around.worker) throw error;
+      // A reviewer's answer has led to a script, which is its starter's to run.
+      this.#mayClaim = false;
+      return { ...reply, steps: [] };
+    }
+  }
+
+  async #execute(reply: Reply & PauseOf<'execute'>): Promise<Reply> {
+    this.#file.note(reply);
+    // The next lease is claimed apart, so that losing this call's reply leaves none held by nobody.
+    const result = {
+      version: reply.version,
+      step: reply.step,
+      answer: (await this.#runUnderLease(reply)) as Json,
+      claim: false,
+    };
+    this.#file.keep(result);
+    return this.#deliver(result);
+  }
+
+  async #runUnderLease(reply: Reply & PauseOf<'execute'>): Promise<ScriptReport> {
+    const { runScript } = await import('../scripts/run-script.ts');
+    const { signal } = this.#options;
+    const stopper = new AbortController();
+    const stop = (): void => stopper.abort();
+    signal?.addEventListener('abort', stop);
+    if (signal?.aborted) stop();
+    const renewing = setInterval(async () => {
+      // Out of touch, the script goes on: its result counts until someone retries.
+      const lease = await this.#host.renew(reply.version).catch(() => 'held');
+      if (lease === 'cancelled' || lease === 'lost') stop();
+    }, RENEW_EVERY_MS);
+    try {
+      const { env, secrets } = this.#around;
+      const { workdir } = this.#file.handle;
+      const skillDir = (): Promise<string> => this.#host.skillDir(reply);
+      return await runScript({
+        pause: reply,
+        runId: reply.run_id,
+        skillDir,
+        workdir,
+        env,
+        secrets,
+        signal: stopper.signal,
+      });
+    } finally {
+      clearInterval(renewing);
+      signal?.removeEventListener('abort', stop);
+    }
+  }
+
+  #deliver(result: ResultRequest): Promise<Reply> {
+    return this.#unlessOvertaken(this.#host.answer(result));
+  }
+
+  async #unlessOvertaken(call: Promise<Reply>): Promise<Reply> {
+    try {
+      return await call;
+    } catch (error) {
+      if (!hasKind(error, ...OVERTAKEN)) throw error;
+      return this.#host.current();
+    }
+  }
+}

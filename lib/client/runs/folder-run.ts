@@ -1,0 +1,170 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type RunIdentity, unseal } from '../../engine/chain.ts';
+import type { Command } from '../../engine/commands.ts';
+import { advance, start } from '../../engine/engine.ts';
+import type { Entry } from '../../engine/events.ts';
+import { historyOf } from '../../engine/history.ts';
+import { needsHistory, replyFor } from '../../engine/outcome.ts';
+import type { Reply } from '../../engine/outcome-schema.ts';
+import type { Context, Transition } from '../../engine/recorder.ts';
+import { applyEntry, fold, LEASE_SECONDS, type Run } from '../../engine/run.ts';
+import { readStepTimeout } from '../../engine/step-timeout.ts';
+import type { SkillFile } from '../../format/files.ts';
+import type { Procedure } from '../../format/procedure.ts';
+import { validateSkill } from '../../format/validate.ts';
+import type { Json } from '../../format/values.ts';
+import { newId, sha256 } from '../../host/crypto.ts';
+import type { Env } from '../../host/paths.ts';
+import { leaseStatus } from '../../protocol/lease-status.ts';
+import { recordOf } from '../../protocol/run-record.ts';
+import type { ClaimRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs.ts';
+import { hasKind, NotFound } from '../errors.ts';
+import { CachedRevision } from '../skills/cache.ts';
+import { invalidSkill, loadSkill } from '../skills/folder.ts';
+import type { RunHost } from './host.ts';
+import { LogFile } from './log-file.ts';
+import { type Handle, runFilePath } from './run-file.ts';
+
+const POLL_MS = 200;
+
+/** The skill's own folder while it is as it was when the run started; after an edit, the copy that was made then. */
+function filesOf(ref: RunIdentity, folder: string, env: Env): { dir: string; files: SkillFile[] } {
+  const cached = new CachedRevision(ref, env);
+  for (const dir of [folder, cached.dir]) {
+    const files = cached.read(dir);
+    if (files) return { dir, files };
+  }
+  throw new NotFound('not_found', `The files that run ${ref.id} started with are gone from ${cached.dir}.`);
+}
+
+/** A run of a skill's folder: the server's engine, with a file for a store. */
+export class FolderRun implements RunHost {
+  readonly #procedure: Procedure;
+  readonly #identity: RunIdentity;
+  readonly #folder: string;
+  readonly #file: LogFile;
+  readonly #env: Env;
+  readonly #defaultTimeout: number | null;
+  readonly #log: Entry[] = [];
+  #run: Run | undefined;
+
+  private constructor(procedure: Procedure, identity: RunIdentity, folder: string, logFile: string, env: Env) {
+    this.#procedure = procedure;
+    this.#identity = identity;
+    this.#folder = folder;
+    this.#file = new LogFile(logFile);
+    this.#env = env;
+    this.#defaultTimeout = readStepTimeout(env.AIP_STEP_TIMEOUT);
+  }
+
+  static async start(
+    dir: string,
+    input: Json,
+    env: Env,
+  ): Promise<{ host: FolderRun; reply: Reply; home: Partial<Handle> }> {
+    const skill = loadSkill(dir);
+    const identity = { id: newId(), name: skill.procedure.meta.name, revision: skill.revision };
+    const logFile = runFilePath(identity.id, env).replace(/\.json$/, '.log');
+    const host = new FolderRun(skill.procedure, identity, skill.dir, logFile, env);
+    const transition = start(skill.procedure, identity, { input }, host.#context());
+
+    const cached = new CachedRevision(identity, env);
+    if (!cached.read()) await cached.write(skill.manifest, skill.files);
+    return { host, reply: host.#commit(transition) as Reply, home: { skill_dir: skill.dir, log_file: logFile } };
+  }
+
+  static open({ run_id: id, name, revision, skill_dir = '', log_file = '' }: Handle, env: Env): FolderRun {
+    if (!existsSync(log_file)) throw new NotFound('not_found', `The log of run ${id} is gone from ${log_file}.`);
+    const { dir, files } = filesOf({ id, name, revision }, skill_dir, env);
+    const { procedure, issues } = validateSkill({ files, directories: ['source'] }, sha256);
+    if (!procedure) throw invalidSkill(dir, issues);
+    return new FolderRun(procedure, { id, name, revision }, skill_dir, log_file, env);
+  }
+
+  #context(): Context {
+    const name = this.#env.USER || this.#env.USERNAME || 'local';
+    return { actor: { id: 'local', name, kind: 'user' }, at: new Date().toISOString(), sha256 };
+  }
+
+  /** Takes in what has been written since, by any process, and says who wrote it. */
+  #catchUp(): { run: Run; writers: string[] } {
+    const lines = this.#file.readNew();
+    for (const entry of lines.flatMap(({ entries }) => entries.map(unseal))) {
+      this.#log.push(entry);
+      if (this.#run) applyEntry(this.#procedure, this.#run, entry);
+    }
+    this.#run ??= fold(this.#procedure, this.#identity, this.#log);
+    return { run: this.#run, writers: lines.map(({ writer }) => writer) };
+  }
+
+  #reply(run: Run, entries: readonly Entry[]): Reply {
+    const history = needsHistory(this.#procedure, run) ? historyOf(this.#log.slice(0, run.version)) : undefined;
+    return replyFor(this.#procedure, run, entries, { defaultTimeout: this.#defaultTimeout, history });
+  }
+
+  /** Nothing, if another process wrote first. */
+  #commit({ run, entries, sealed }: Transition): Reply | undefined {
+    const writer = this.#file.append(run.version - sealed.length, sealed);
+    return this.#catchUp().writers.includes(writer) ? this.#reply(run, entries) : undefined;
+  }
+
+  #advance(command: Command): Reply {
+    for (;;) {
+      const reply = this.#commit(advance(this.#procedure, this.#catchUp().run, command, this.#context()));
+      if (reply) return reply;
+    }
+  }
+
+  /** With no server to notice a silent lease, whoever looks next does. */
+  #current(): Run {
+    const { run } = this.#catchUp();
+    if (run.phase.kind !== 'claimed' || this.#file.secondsSilent() < LEASE_SECONDS) return run;
+    try {
+      this.#advance({ type: 'lapse', version: run.version });
+    } catch (error) {
+      if (!hasKind(error, 'stale_run')) throw error;
+    }
+    return this.#catchUp().run;
+  }
+
+  async current(): Promise<Reply> {
+    return this.#reply(this.#current(), []);
+  }
+
+  async next(version: number, signal?: AbortSignal): Promise<Reply> {
+    while (this.#current().version === version) await sleep(POLL_MS, undefined, { signal });
+    return this.current();
+  }
+
+  async answer(request: ResultRequest): Promise<Reply> {
+    return this.#advance({ type: 'answer', ...request, step: request.step ?? undefined });
+  }
+
+  async claim(request: ClaimRequest): Promise<Reply> {
+    return this.#advance({ type: 'claim', ...request });
+  }
+
+  async cancel(reason?: string): Promise<Reply> {
+    return this.#advance({ type: 'cancel', reason });
+  }
+
+  async renew(version: number): Promise<Renewal['lease']> {
+    const status = leaseStatus(this.#catchUp().run, version, this.#context().actor);
+    if (status === 'held') this.#file.touch();
+    return status;
+  }
+
+  async record(): Promise<RunRecord> {
+    return recordOf(this.#procedure, this.#current(), this.#log, this.#defaultTimeout);
+  }
+
+  async skillDir(): Promise<string> {
+    return filesOf(this.#identity, this.#folder, this.#env).dir;
+  }
+
+  snapshot(): object {
+    const { after, state } = this.#catchUp().run;
+    return { after, state: Object.fromEntries(state), history: historyOf(this.#log) };
+  }
+}

@@ -1,0 +1,18 @@
+import type { Reply } from '../../engine/outcome-schema.ts';
+import type { ClaimRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs.ts';
+
+/** Whatever keeps one run and applies the engine to it: a server, or a log file on this machine. */
+export interface RunHost {
+  current(): Promise<Reply>;
+  /** Waits a while for the run to leave `version`, and says where it stands then. */
+  next(version: number, signal?: AbortSignal): Promise<Reply>;
+  answer(request: ResultRequest): Promise<Reply>;
+  claim(request: ClaimRequest): Promise<Reply>;
+  renew(version: number): Promise<Renewal['lease']>;
+  cancel(reason?: string): Promise<Reply>;
+  record(): Promise<RunRecord>;
+  /** A folder that holds exactly the files of the run's revision. */
+  skillDir(ref: { name: string; revision: string }): Promise<string>;
+  /** What its run file shows besides, whenever the run stops. */
+  snapshot?(): object;
+}

@@ -1,0 +1,88 @@
+import {
+  closeSync,
+  fdatasyncSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  statSync,
+  utimesSync,
+  writeSync,
+} from 'node:fs';
+import path from 'node:path';
+import type { SealedEntry } from '../../engine/chain.ts';
+import { newId } from '../../host/crypto.ts';
+
+interface Line {
+  /** The version that the call was based on. */
+  from: number;
+  writer: string;
+  entries: SealedEntry[];
+}
+
+const NEWLINE = 0x0a;
+
+/**
+ * A folder run's log: one line for each call, only ever appended. Of two lines that start from one
+ * version the first counts, so processes need no lock to settle a race. A line torn by a crash does not count.
+ */
+export class LogFile {
+  readonly path: string;
+  #offset = 0;
+  #version = 0;
+
+  constructor(file: string) {
+    this.path = file;
+  }
+
+  /** The lines that count, of those written since the last read. */
+  readNew(): Line[] {
+    const descriptor = openSync(this.path, 'r');
+    const bytes = Buffer.alloc(fstatSync(descriptor).size - this.#offset);
+    readSync(descriptor, bytes, 0, bytes.length, this.#offset);
+    closeSync(descriptor);
+
+    const lines: Line[] = [];
+    for (let start = 0, end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
+      this.#offset += end + 1 - start;
+      const line = parseLine(bytes.toString('utf8', start, end));
+      if (line?.from !== this.#version) continue;
+      this.#version += line.entries.length;
+      lines.push(line);
+    }
+    return lines;
+  }
+
+  /** Durable on return. Gives the `writer` by which the line will be known, if it counts. */
+  append(from: number, entries: SealedEntry[]): string {
+    const line: Line = { from, writer: newId(), entries };
+    const bytes = Buffer.from(`\n${JSON.stringify(line)}\n`);
+    mkdirSync(path.dirname(this.path), { recursive: true, mode: 0o700 });
+    const descriptor = openSync(this.path, 'a', 0o600);
+    try {
+      if (writeSync(descriptor, bytes) < bytes.length)
+        throw new Error(`${this.path} could not be written. Is the disk full?`);
+      fdatasyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+    return line.writer;
+  }
+
+  /** The file's time is the heartbeat of whoever holds the lease. */
+  touch(): void {
+    utimesSync(this.path, new Date(), new Date());
+  }
+
+  secondsSilent(): number {
+    return (Date.now() - statSync(this.path).mtimeMs) / 1000;
+  }
+}
+
+function parseLine(text: string): Line | undefined {
+  try {
+    return text ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,101 @@
+import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { parseJson } from '../../engine/json.ts';
+import type { Reply } from '../../engine/outcome-schema.ts';
+import { isObject } from '../../format/values.ts';
+import { readIfPresent, writePrivate } from '../../host/files.ts';
+import { aipHome, type Env } from '../../host/paths.ts';
+import type { ResultRequest } from '../../protocol/runs.ts';
+import { AipError, type RunPlace } from '../errors.ts';
+
+export const RUN_ID = /^[0-9a-f]{16}$/;
+
+/** A served run names its `server`; a folder run, its `skill_dir` and `log_file`. */
+export interface Handle {
+  run_id: string;
+  name: string;
+  revision: string;
+  workdir: string;
+  /** Seconds since 1970. */
+  created: number;
+  server?: string;
+  skill_dir?: string;
+  log_file?: string;
+  /** The run as its user last saw it. An answer is for this version, and no later one. */
+  version?: number;
+  head?: string;
+  pause?: { kind: string; step?: string };
+  /** A script's result that may not have reached the run yet. */
+  pending?: ResultRequest;
+}
+
+export const runFilePath = (runId: string, env: Env): string => path.join(aipHome(env), 'runs', `${runId}.json`);
+
+export function pauseOf(reply: Reply): NonNullable<Handle['pause']> {
+  const {
+    run_id: _id,
+    name: _name,
+    revision: _revision,
+    version: _version,
+    head: _head,
+    steps: _steps,
+    ...outcome
+  } = reply;
+  if (!('paused' in outcome)) return { kind: 'done' in outcome ? 'done' : 'error', ...outcome };
+  const { paused: kind, ...rest } = outcome;
+  return kind === 'execute' ? { kind, step: rest.step } : { kind, ...rest };
+}
+
+/** What lets a later process, in any folder, go on with a run. The run itself is kept by its host. */
+export class RunFile {
+  readonly path: string;
+  handle: Handle;
+
+  constructor(file: string, handle: Handle) {
+    this.path = path.resolve(file);
+    this.handle = handle;
+  }
+
+  static read(file: string): RunFile | undefined {
+    const bytes = readIfPresent(file);
+    if (!bytes) return undefined;
+    const saved = parseJson(bytes, file, 'invalid_request');
+    if (!isObject(saved) || !RUN_ID.test(String(saved.run_id)) || !(saved.server || saved.log_file)) {
+      throw new AipError(
+        'invalid_run_file',
+        `${file} is not a run file. \`aip resume\` takes a run's id, or its run_file.`,
+      );
+    }
+    const { state: _state, history: _history, after: _after, ...handle } = saved;
+    return new RunFile(file, handle as unknown as Handle);
+  }
+
+  /** Before a run is started, so that one is never left with no file. Only another run's file may be replaced. */
+  static checkWritable(file: string): void {
+    if (existsSync(file) && statSync(file).size > 0) {
+      try {
+        RunFile.read(file);
+      } catch {
+        throw new AipError('invalid_run_file', `${file} exists and is not a run file. Choose another --run-file.`);
+      }
+    }
+    mkdirSync(path.dirname(file), { recursive: true });
+    accessSync(path.dirname(file), constants.W_OK);
+  }
+
+  get place(): RunPlace {
+    return { run_id: this.handle.run_id, run_file: this.path, step: this.handle.pause?.step ?? null };
+  }
+
+  note(reply: Reply, snapshot?: object): void {
+    const { name, revision, version, head } = reply;
+    this.handle = { ...this.handle, name, revision, version, head, pause: pauseOf(reply), pending: undefined };
+    writePrivate(this.path, JSON.stringify({ ...this.handle, ...snapshot }), { durable: false });
+  }
+
+  /** A script's work is done once, so its result is on disk before anyone is told of it. */
+  keep(pending: ResultRequest): void {
+    this.handle = { ...this.handle, pending };
+    writePrivate(this.path, JSON.stringify(this.handle));
+  }
+}

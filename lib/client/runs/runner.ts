@@ -1,0 +1,138 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { checkJson } from '../../engine/json.ts';
+import type { Reply } from '../../engine/outcome-schema.ts';
+import { quote } from '../../format/wording.ts';
+import type { RunRecord } from '../../protocol/runs.ts';
+import type { Connection } from '../connection.ts';
+import { AipError, asAipError, NotFound } from '../errors.ts';
+import { type DriveOptions, Driver, type Surroundings } from './driver.ts';
+import type { RunHost } from './host.ts';
+import type { RunOutcome } from './outcomes.ts';
+import { type Handle, RUN_ID, RunFile, runFilePath } from './run-file.ts';
+import { ServedRun, startServed } from './served-run.ts';
+
+export interface RunOptions extends DriveOptions {
+  /** What scripts get as AIP_WORKDIR; the current folder by default. */
+  workdir?: string;
+  /** In place of `~/.aip/runs/<id>.json`. */
+  runFile?: string;
+  /** Leave the scripts to a worker. */
+  delegate?: boolean;
+}
+
+/** A run's id, its run file, or an outcome of it. */
+export type RunRef = string | { run_file: string };
+
+export const surroundingsOf = ({ env, settings }: Connection): Surroundings => ({
+  env,
+  secrets: [settings.token, settings.decisionModelKey],
+});
+
+/** Finds or makes a run's host and its run file, and hands them to the driver. */
+export class Runner {
+  readonly #connection: Connection;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  async start(target: string, input: unknown, options: RunOptions): Promise<RunOutcome> {
+    const workdir = path.resolve(options.workdir ?? '.');
+    if (!statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new AipError('invalid_workdir', `The working folder ${workdir} does not exist.`);
+    }
+    if (options.runFile) RunFile.checkWritable(options.runFile);
+    const { host, reply, home } = await this.#begin(target, input, options).catch((error) =>
+      Promise.reject(asAipError(error)),
+    );
+    const { run_id, name, revision } = reply;
+    const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, ...home };
+    const file = new RunFile(options.runFile ?? runFilePath(run_id, this.#connection.env), handle);
+    return about(file, () => new Driver(host, file, surroundingsOf(this.#connection), options).from(reply));
+  }
+
+  async #begin(
+    target: string,
+    input: unknown,
+    { delegate }: RunOptions,
+  ): Promise<{ host: RunHost; reply: Reply; home: Partial<Handle> }> {
+    const { env } = this.#connection;
+    checkJson(input, 'The input', 'invalid_input');
+    if (this.#connection.isFolder(target)) {
+      if (delegate)
+        throw new AipError(
+          'invalid_request',
+          'Only a published procedure can be delegated: workers take their runs from a server.',
+        );
+      const { FolderRun } = await import('./folder-run.ts');
+      return FolderRun.start(target, input, env);
+    }
+    const http = this.#connection.http();
+    const reply = await startServed(http, { name: target, input, delegate });
+    if (!RUN_ID.test(reply.run_id))
+      throw new AipError('bad_reply', `${http.server} did not answer as an AIP server does.`);
+    return { host: new ServedRun(http, reply.run_id, env), reply, home: { server: http.server } };
+  }
+
+  resume(run: RunRef, answer: unknown, options: DriveOptions): Promise<RunOutcome> {
+    return this.#with(run, (host, file) =>
+      new Driver(host, file, surroundingsOf(this.#connection), options).resume(answer),
+    );
+  }
+
+  cancel(run: RunRef, reason?: string): Promise<{ run_id: string; status: 'cancelled' }> {
+    return this.#with(run, async (host) => ({ run_id: (await host.cancel(reason)).run_id, status: 'cancelled' }));
+  }
+
+  record(run: RunRef): Promise<RunRecord> {
+    return this.#with(run, (host) => host.record());
+  }
+
+  async #with<Result>(run: RunRef, act: (host: RunHost, file: RunFile) => Promise<Result>): Promise<Result> {
+    const file = this.#find(typeof run === 'string' ? run : run.run_file);
+    const { handle } = file;
+    const { env } = this.#connection;
+    return about(file, async () => {
+      if (handle.server) return act(new ServedRun(this.#connection.httpTo(handle.server), handle.run_id, env), file);
+      const { FolderRun } = await import('./folder-run.ts');
+      return act(FolderRun.open(handle, env), file);
+    });
+  }
+
+  /** A served run can be taken up by its id alone, on a machine that has no file for it. */
+  #find(idOrFile: string): RunFile {
+    const { env, settings } = this.#connection;
+    const isId = RUN_ID.test(idOrFile);
+    const file = isId ? runFilePath(idOrFile, env) : idOrFile;
+    const found = RunFile.read(file);
+    if (found) return found;
+    if (!isId)
+      throw new NotFound(
+        'not_found',
+        `${quote(idOrFile)} is neither a run's id, which is 16 hex digits, nor a run file.`,
+      );
+    if (!settings.server)
+      throw new NotFound('not_found', `There is no run ${idOrFile} on this machine, and no server is set.`);
+    const handle = {
+      run_id: idOrFile,
+      name: '',
+      revision: '',
+      workdir: process.cwd(),
+      created: Date.now() / 1000,
+      server: settings.server,
+    };
+    return new RunFile(file, handle);
+  }
+}
+
+/** Whatever goes wrong says which run it left standing. */
+async function about<Result>(file: RunFile, act: () => Promise<Result>): Promise<Result> {
+  try {
+    return await act();
+  } catch (cause) {
+    const error = asAipError(cause);
+    if (error instanceof AipError) error.run ??= file.place;
+    throw error;
+  }
+}

@@ -1,0 +1,134 @@
+import { hostname } from 'node:os';
+import path from 'node:path';
+import { checkJson, parseJson } from '../../engine/json.ts';
+import type { PauseOf } from '../../engine/outcome-schema.ts';
+import type { ScriptReport } from '../../engine/script-report.ts';
+import { inMib, LIMITS } from '../../format/limits.ts';
+import { decodeUtf8 } from '../../format/text.ts';
+import { isObject, type JsonObject } from '../../format/values.ts';
+import type { Env } from '../../host/paths.ts';
+import { type Masker, maskerFor, scriptEnvironment } from './environment.ts';
+import { type Exit, runProcess } from './process.ts';
+import { findProgram } from './programs.ts';
+import { unmetNeeds } from './requires.ts';
+
+export interface ScriptJob {
+  pause: PauseOf<'execute'>;
+  runId: string;
+  skillDir(): Promise<string>;
+  workdir: string;
+  env: Env;
+  /** Credentials that are in no variable, and must not be recorded either. */
+  secrets: readonly (string | undefined)[];
+  signal: AbortSignal;
+}
+
+type Failed = Extract<ScriptReport, { error: string }>;
+
+const UNLAUNCHABLE = -1;
+const EXCERPT_LENGTH = 200;
+/** A script may print the largest output that is allowed with some white space around it. */
+const MOST_STDOUT_BYTES = LIMITS.valueBytes + 64 * 1024;
+
+/** Runs a step's script here. Whatever goes wrong is in the report, with secrets masked. */
+export async function runScript(job: ScriptJob): Promise<ScriptReport> {
+  const masker = maskerFor(job.env, job.secrets);
+  const report = await attempt(job, masker).catch(
+    (error: Error): Failed => ({
+      error: 'script_failed',
+      exit_code: UNLAUNCHABLE,
+      stderr: '',
+      message: `${job.pause.script} could not be started: ${error.message}`,
+    }),
+  );
+  return { ...report, ...('error' in report && { message: masker.mask(report.message ?? '') }), host: hostname() };
+}
+
+async function attempt(
+  { pause, runId, skillDir, workdir, env, signal }: ScriptJob,
+  masker: Masker,
+): Promise<ScriptReport> {
+  const missing = await unmetNeeds(pause.requires, env);
+  if (missing.length > 0) {
+    return {
+      error: 'requires_unmet',
+      missing,
+      message: `This machine lacks what the procedure requires: ${missing.join(', ')}.`,
+    };
+  }
+  const script = path.join(await skillDir(), pause.script);
+  const [launcher = 'python', ...args] = pause.command ?? ['python', script];
+
+  const began = performance.now();
+  const exit = await runProcess({
+    program: findProgram(launcher, env) ?? launcher,
+    args,
+    cwd: path.dirname(script),
+    env: scriptEnvironment(env, { AIP_WORKDIR: workdir, AIP_RUN_ID: runId, AIP_STEP_KEY: pause.step_key }),
+    stdin: JSON.stringify(pause.stdin),
+    timeoutSeconds: pause.timeout,
+    mostStdoutBytes: MOST_STDOUT_BYTES,
+    stderrBytes: LIMITS.stderrBytes + masker.longest,
+    signal,
+  });
+  const seconds = Math.round(performance.now() - began) / 1000;
+  const verdict = failureOf(exit, pause) ?? readOutput(exit.stdout, pause.script, masker);
+  return 'error' in verdict ? { seconds, ...verdict, stderr: maskedStderr(exit, masker) } : { ...verdict, seconds };
+}
+
+function maskedStderr({ stderr, stderrWasCut }: Exit, { mask, longest }: Masker): string {
+  const masked = Buffer.from(mask(stderr.toString()));
+  // The cut may have fallen inside a secret, whose remainder no mask matches.
+  return (stderrWasCut ? masked.subarray(longest) : masked).toString();
+}
+
+function failureOf({ stopped, code, signal }: Exit, { script, timeout }: PauseOf<'execute'>): Failed | undefined {
+  if (stopped === 'overflow')
+    return {
+      error: 'invalid_output',
+      message: `The output of ${script} is over the limit of ${inMib(LIMITS.valueBytes)}.`,
+    };
+  // It may have finished between our deciding to stop it and doing so.
+  if (code === 0) return undefined;
+  if (stopped === 'timeout')
+    return {
+      error: 'timeout',
+      seconds: timeout ?? 0,
+      message: `${script} was stopped at its timeout of ${timeout} s.`,
+    };
+  if (stopped === 'aborted')
+    return { error: 'interrupted', message: `${script} was stopped part way, because its client was told to stop.` };
+  const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
+  return { error: 'script_failed', exit_code: code ?? UNLAUNCHABLE, message: `${script} ${how}.` };
+}
+
+function readOutput(stdout: Buffer, script: string, { mask }: Masker): Failed | { output: JsonObject } {
+  const text = decodeUtf8(stdout)?.trim();
+  if (text === '') return { output: {} };
+  if (text === undefined || !isJsonObject(text)) {
+    // The parser's own message quotes a fragment, in which a secret would not be recognised.
+    const printed =
+      text === undefined ? 'bytes that are not UTF-8' : JSON.stringify(mask(text).slice(0, EXCERPT_LENGTH));
+    return {
+      error: 'script_failed',
+      exit_code: 0,
+      message: `${script} must print one JSON object, with any logging on stderr. It printed ${printed}.`,
+    };
+  }
+  try {
+    const what = `The output of ${script}`;
+    const output = parseJson(text, what, 'invalid_output');
+    checkJson(output, what, 'invalid_output');
+    return { output: output as JsonObject };
+  } catch (error) {
+    return { error: 'invalid_output', message: (error as Error).message };
+  }
+}
+
+function isJsonObject(text: string): boolean {
+  try {
+    return isObject(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,34 @@
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { SkillFile } from '../../format/files.ts';
+import { AipError } from '../errors.ts';
+
+/** Each file appears whole, so that a script being started from this folder never reads half of one. */
+export function writeFiles(dir: string, files: readonly SkillFile[]): void {
+  mkdirSync(path.join(dir, 'source'), { recursive: true });
+  for (const { path: relative, bytes, mode } of files) {
+    const file = path.join(dir, relative);
+    const draft = path.join(path.dirname(file), `.aip-${process.pid}.tmp`);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(draft, bytes);
+    chmodSync(draft, (mode & 0o777) | 0o400);
+    renameSync(draft, file);
+  }
+}
+
+/** Writes a skill to `<out>/<name>`, whole or not at all, and never over someone's files. */
+export function writeNewSkill(out: string, name: string, files: readonly SkillFile[]): string {
+  const dir = path.join(out, name);
+  if (existsSync(dir) && readdirSync(dir).length > 0) {
+    throw new AipError('conflict', `${dir} already exists. Move it away, or choose another --out.`);
+  }
+  mkdirSync(out, { recursive: true });
+  const draft = mkdtempSync(path.join(out, '.aip-'));
+  try {
+    writeFiles(path.join(draft, name), files);
+    renameSync(path.join(draft, name), dir);
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+  return dir;
+}

@@ -1,0 +1,162 @@
+import { mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { hostname } from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Progress } from '../engine/events.ts';
+import { revisionId } from '../format/revision.ts';
+import { newId } from '../host/crypto.ts';
+import { aipHome } from '../host/paths.ts';
+import type { Job, PollRequest } from '../protocol/runs.ts';
+import { hasKind } from './errors.ts';
+import { type Http, route } from './http.ts';
+import { Driver, type Surroundings } from './runs/driver.ts';
+import { RUN_ID, RunFile } from './runs/run-file.ts';
+import { ServedRun } from './runs/served-run.ts';
+import { unmetNeeds } from './scripts/requires.ts';
+
+export type WorkerEvent =
+  | { event: 'ready' }
+  | (Progress & { run_id: string })
+  | { event: 'failed'; run_id: string; step: string; message: string }
+  | { event: 'skipped'; id: string; missing: string[] }
+  | { event: 'trouble'; message: string };
+
+export interface WorkerOptions {
+  /** Everyone's delegated runs, which needs the `work` scope, and not only the caller's own. */
+  all?: boolean;
+  /** Scripts at once; 4 by default. */
+  concurrency?: number;
+  /** For every run. By default each has its own, under `~/.aip/work`. */
+  workdir?: string;
+  /** Take nothing more, and return when the running scripts have finished. */
+  signal: AbortSignal;
+  /** Stop those too. */
+  interrupt?: AbortSignal;
+  onEvent?(event: WorkerEvent): void;
+}
+
+const POLL_SECONDS = 10;
+const RETRY_MS = 1_000;
+/** What was missing may have been installed since. */
+const RECHECK_NEEDS_MS = 60_000;
+
+/** Runs the scripts of delegated runs, on this machine. */
+export class Worker {
+  readonly #http: Http;
+  readonly #around: Required<Surroundings>;
+  readonly #options: WorkerOptions;
+  /** Run files live here while a script runs, and stay only if its result could not be delivered. */
+  readonly #outbox: string;
+  readonly #active = new Map<string, Promise<void>>();
+  readonly #unmet = new Map<string, number>();
+  #lastTrouble: string | undefined;
+
+  constructor(http: Http, around: Surroundings, options: WorkerOptions) {
+    this.#http = http;
+    this.#around = { ...around, worker: { name: newId(), finishing: options.signal } };
+    this.#options = options;
+    this.#outbox = path.join(aipHome(around.env), 'outbox');
+  }
+
+  async run(): Promise<void> {
+    const { signal, onEvent } = this.#options;
+    mkdirSync(this.#outbox, { recursive: true, mode: 0o700 });
+    await this.#poll(0);
+    onEvent?.({ event: 'ready' });
+    try {
+      while (!signal.aborted) await this.#turn();
+    } finally {
+      await Promise.all(this.#active.values());
+      await this.#http.json('DELETE', route`/workers/${this.#around.worker.name}`).catch(() => {});
+    }
+  }
+
+  #poll(wait: number): Promise<Job[]> {
+    const skip = [...this.#unmet].filter(([, since]) => performance.now() - since < RECHECK_NEEDS_MS).map(([id]) => id);
+    const body: PollRequest = {
+      worker: this.#around.worker.name,
+      host: hostname(),
+      all: this.#options.all ?? false,
+      skip,
+      wait,
+    };
+    return this.#http.json('POST', '/workers/poll', { body, signal: this.#options.signal });
+  }
+
+  async #turn(): Promise<void> {
+    const { concurrency = 4, signal } = this.#options;
+    try {
+      for (const file of this.#undelivered()) this.#take(file);
+      const jobs = await this.#poll(POLL_SECONDS);
+      this.#lastTrouble = undefined;
+      for (const job of jobs) {
+        if (this.#active.has(job.run_id) || !(await this.#meets(job))) continue;
+        // The wait is bounded because polling is also the heartbeat that keeps this worker's runs with it.
+        if (this.#active.size >= concurrency) await this.#untilOneEnds(POLL_SECONDS * 1000);
+        if (this.#active.size >= concurrency || signal.aborted) return;
+        this.#take(this.#fileFor(job));
+      }
+      if (jobs.length > 0 && jobs.every(({ run_id }) => this.#active.has(run_id))) await this.#untilOneEnds(20);
+    } catch (error) {
+      if (signal.aborted) return;
+      if (hasKind(error, 'missing_token', 'invalid_token', 'forbidden')) throw error;
+      await this.#trouble(error);
+    }
+  }
+
+  #untilOneEnds(mostMs: number): Promise<unknown> {
+    return Promise.race([...this.#active.values(), sleep(mostMs, undefined, { ref: false })]);
+  }
+
+  async #trouble(error: unknown): Promise<void> {
+    const { message } = error as Error;
+    if (message !== this.#lastTrouble) this.#options.onEvent?.({ event: 'trouble', message });
+    this.#lastTrouble = message;
+    await sleep(RETRY_MS);
+  }
+
+  async #meets(job: Job): Promise<boolean> {
+    const id = revisionId(job);
+    const missing = await unmetNeeds(job.requires, this.#around.env);
+    if (missing.length === 0) return RUN_ID.test(job.run_id);
+    if (!this.#unmet.has(id)) this.#options.onEvent?.({ event: 'skipped', id, missing });
+    this.#unmet.set(id, performance.now());
+    return false;
+  }
+
+  #fileFor({ run_id, name, revision }: Job): RunFile {
+    const workdir = path.resolve(this.#options.workdir ?? path.join(aipHome(this.#around.env), 'work', run_id));
+    const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, server: this.#http.server };
+    return new RunFile(path.join(this.#outbox, `${run_id}-${this.#around.worker.name}.json`), handle);
+  }
+
+  #undelivered(): RunFile[] {
+    return readdirSync(this.#outbox)
+      .filter((name) => name.endsWith('.json') && !this.#active.has(name.slice(0, 16)))
+      .flatMap((name) => RunFile.read(path.join(this.#outbox, name)) ?? [])
+      .filter(({ handle }) => handle.pending && handle.server === this.#http.server);
+  }
+
+  #take(file: RunFile): void {
+    const { run_id } = file.handle;
+    const work = this.#work(file).catch((error) => this.#trouble(error));
+    this.#active.set(
+      run_id,
+      work.finally(() => this.#active.delete(run_id)),
+    );
+  }
+
+  async #work(file: RunFile): Promise<void> {
+    const { run_id, workdir } = file.handle;
+    const { onEvent, interrupt } = this.#options;
+    mkdirSync(workdir, { recursive: true, mode: 0o700 });
+    const host = new ServedRun(this.#http, run_id, this.#around.env);
+    const stop = await new Driver(host, file, this.#around, {
+      signal: interrupt,
+      onStep: (step) => onEvent?.({ ...step, run_id }),
+    }).work();
+    rmSync(file.path, { force: true });
+    if ('error' in stop) onEvent?.({ event: 'failed', run_id, step: stop.step, message: stop.message });
+    if ('done' in stop && !this.#options.workdir && readdirSync(workdir).length === 0) rmdirSync(workdir);
+  }
+}

@@ -1,0 +1,79 @@
+import type { Logger } from 'pino';
+import { createApi } from '../api/app.ts';
+import type { Mounted } from '../api/mounted.ts';
+import { newSecret } from '../host/crypto.ts';
+import { writePrivate } from '../host/files.ts';
+import { ownerTokenFile, readOwnerToken } from '../host/owner-token.ts';
+import type { Clock } from '../service/clock.ts';
+import { openService } from '../service/service.ts';
+import type { ServerConfig } from './config.ts';
+import { describeBackend, openStore } from './open-store.ts';
+
+const LAPSE_EVERY_MS = 1_000;
+const TIDY_EVERY_MS = 5_000;
+
+/** Everything but the listener, which is ours under `aip server` and Next's under `next start`. */
+export interface Application extends Mounted {
+  /** Once the port is known: gives the owner's token, made and saved for this address if the settings have none. */
+  ownerToken(port: number): string;
+  /** Ends the calls that are only waiting. */
+  stop(): void;
+  close(): Promise<void>;
+}
+
+export async function openApplication(config: ServerConfig, log: Logger, clock?: Clock): Promise<Application> {
+  const { server, backend, defaultTimeout, env, loaded } = config;
+  const store = await openStore(backend);
+  const tokens = { token: server.token, read_token: server.read_token };
+  const service = await openService(store, { tokens, defaultTimeout, clock });
+  log.info(`Settings: ${loaded.join(', ') || 'no file'}. Backend: ${describeBackend(backend)}.`);
+
+  const stopping = new AbortController();
+  const onFault = (err: unknown, doing: string): void => log.error({ err }, `${doing} failed`);
+  const chores = [
+    repeat(LAPSE_EVERY_MS, () => service.commands.lapseExpired().catch((error) => onFault(error, 'Lapsing leases'))),
+    repeat(TIDY_EVERY_MS, () => service.tidy().catch((error) => onFault(error, 'Tidying the store'))),
+  ];
+
+  return {
+    service,
+    secret: await store.secret(),
+    api: createApi(service, {
+      localhostOpen: server.localhost_open,
+      allowOrigins: server.allow_origins,
+      stopping: stopping.signal,
+      onFault,
+    }),
+    ownerToken(port) {
+      if (tokens.token) return tokens.token;
+      const file = ownerTokenFile(server.host, port, env);
+      tokens.token = readOwnerToken(file);
+      if (!tokens.token) {
+        tokens.token = newSecret();
+        writePrivate(file, `${tokens.token}\n`);
+      }
+      log.info(`The owner's token is in ${file}, where your own aip finds it.`);
+      return tokens.token;
+    },
+    stop: () => stopping.abort(),
+    async close() {
+      stopping.abort();
+      await Promise.all(chores.map((stop) => stop()));
+      await store.close();
+    },
+  };
+}
+
+/** Never runs a chore while its last turn is unfinished. Gives a function that stops it. */
+function repeat(everyMs: number, chore: () => Promise<void>): () => Promise<void> {
+  let running: Promise<void> | undefined;
+  const timer = setInterval(() => {
+    running ??= chore().finally(() => {
+      running = undefined;
+    });
+  }, everyMs).unref();
+  return async () => {
+    clearInterval(timer);
+    await running;
+  };
+}

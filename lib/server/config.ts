@@ -1,0 +1,124 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { parseEnv } from 'node:util';
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { Refusal } from '../engine/refusal.ts';
+import { readStepTimeout } from '../engine/step-timeout.ts';
+import type { Path } from '../format/issues.ts';
+import { faultsOf } from '../format/schema-faults.ts';
+import { readText } from '../format/text.ts';
+import { isObject, own } from '../format/values.ts';
+import { readIfPresent } from '../host/files.ts';
+import { isLoopback } from '../host/owner-token.ts';
+import { configDir, defaultStoreRoot, type Env, expandHome } from '../host/paths.ts';
+import { type Settings, SOURCES, settingsSchema, TABLES } from './settings.ts';
+
+export interface ServerConfig {
+  server: Settings['server'];
+  backend: Settings['backend'] & { root: string };
+  defaultTimeout: number | null;
+  /** The environment, with what the .env file adds. */
+  env: Env;
+  /** The files that were read. */
+  loaded: string[];
+}
+
+/** By their names on the command line, `config` and `env-file` among them. */
+export type Flags = Readonly<Record<string, unknown>>;
+
+type Tables = Record<string, Record<string, unknown>>;
+
+const bad = (message: string): Refusal => new Refusal('invalid_request', message);
+
+export const defaultConfigPath = (env: Env): string => path.join(configDir(env), 'server.toml');
+
+function readTextFile(file: string): string {
+  const bytes = readIfPresent(file);
+  if (!bytes) throw bad(`${file} does not exist.`);
+  const text = readText(bytes);
+  if (text === undefined) throw bad(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  return text;
+}
+
+/** A file that is asked for by name must exist; the others are used if they do. */
+const chooseFile = (named: unknown, ...usual: string[]): string | undefined =>
+  named ? path.resolve(expandHome(String(named))) : usual.map((file) => path.resolve(file)).find(existsSync);
+
+function readTables(file: string, text: string): Tables {
+  let tables: Tables;
+  try {
+    tables = parseToml(text) as Tables;
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of its message quotes the file, secrets and all.
+    const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const hint = /=\s*"[^"]*\\/.test(line)
+      ? " Put a path with backslashes in 'single quotes'."
+      : /=\s*[^\s"'[]/.test(line)
+        ? ' Text goes in "quotes".'
+        : '';
+    throw bad(`${file}:${error.line}:${error.column}: This is not valid TOML: ${cause}.${hint}`);
+  }
+  if ('decision_model' in tables) {
+    throw bad(
+      `${placeIn(file, text, ['decision_model'])}: The server holds no model key. Set it on each client, with \`aip config --decision-model KEY\`.`,
+    );
+  }
+  return tables;
+}
+
+function placeIn(file: string, text: string, at: Path): string {
+  const key = String(at.findLast((part) => typeof part === 'string'));
+  const line = text.split('\n').findIndex((written) => /^\s*\[?\s*"?([^\s"=\]]+)/.exec(written)?.[1] === key);
+  return line < 0 ? file : `${file}:${line + 1}`;
+}
+
+/** Flags, then the environment, then .env, then the file, then defaults. */
+export function loadConfig(flags: Flags, environment: Env): ServerConfig {
+  const envFile = chooseFile(flags['env-file'], '.env');
+  const env = { ...(envFile && parseEnv(readTextFile(envFile))), ...environment };
+  const file = chooseFile(flags.config ?? env.AIP_SERVER_CONFIG, 'aip-server.toml', defaultConfigPath(env));
+  const text = file ? readTextFile(file) : '';
+  const tables: Tables = { server: {}, backend: {}, ...(file && readTables(file, text)) };
+
+  const overrides = new Map<string, string>();
+  for (const { table, key, flag, variable } of SOURCES) {
+    const value = flags[flag] ?? (env[variable] || undefined);
+    if (value === undefined || !isObject(tables[table])) continue;
+    tables[table] = { ...tables[table], [key]: value };
+    overrides.set(key, flags[flag] === undefined ? variable : `--${flag}`);
+  }
+  const place = (at: Path): string => overrides.get(String(at[1])) ?? placeIn(file ?? '', text, at);
+
+  const parsed = settingsSchema.safeParse(tables);
+  if (!parsed.success) {
+    const keysAt = ([table]: Path): string[] => Object.keys(table ? (own(TABLES, String(table))?.shape ?? {}) : TABLES);
+    const faults = faultsOf(parsed.error, tables, keysAt).map(({ path: at, message }) => {
+      const home = SOURCES.find(({ table, key }) => key === at.at(-1) && table !== at[0])?.table;
+      return `${place(at)}: ${home ? `"${at.at(-1)}" belongs under [${home}].` : message}`;
+    });
+    throw bad(faults.join('\n'));
+  }
+
+  const { server, backend } = parsed.data;
+  if (server.localhost_open && !isLoopback(server.host)) {
+    throw bad(
+      `${place(['server', 'localhost_open'])}: "localhost_open" needs a loopback address, and "host" is ${server.host}.`,
+    );
+  }
+  if (server.token !== undefined && server.token === server.read_token) {
+    throw bad(`${place(['server', 'read_token'])}: "read_token" is the same as "token", so it would have every scope.`);
+  }
+  if (backend.kind === 'neo4j' && !backend.uri) {
+    throw bad(`${place(['backend', 'kind'])}: The neo4j backend needs "uri", or NEO4J_URI.`);
+  }
+  const base = file && !overrides.has('root') ? path.dirname(file) : '';
+  return {
+    server,
+    backend: { ...backend, root: backend.root ? path.resolve(base, expandHome(backend.root)) : defaultStoreRoot() },
+    defaultTimeout: readStepTimeout(env.AIP_STEP_TIMEOUT),
+    env,
+    loaded: [envFile, file].filter((name) => name !== undefined),
+  };
+}

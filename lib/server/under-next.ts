@@ -1,0 +1,19 @@
+import { mount } from '../api/mounted.ts';
+import { Refusal } from '../engine/refusal.ts';
+import { openApplication } from './application.ts';
+import { loadConfig } from './config.ts';
+import { createLog } from './log.ts';
+
+/** For `next dev` and `next start`, where the listener is Next's and settings come from files and the environment. */
+export async function openUnderNext(): Promise<void> {
+  const config = loadConfig({ host: 'localhost' }, process.env);
+  if (config.server.localhost_open) {
+    throw new Refusal(
+      'invalid_request',
+      '"localhost_open" needs `aip server`, which knows that it listens on loopback alone.',
+    );
+  }
+  const application = await openApplication(config, createLog(config.server.log_level));
+  application.ownerToken(Number(process.env.PORT));
+  mount(application);
+}

@@ -1,0 +1,66 @@
+import type { SealedEntry } from '../engine/chain.ts';
+import type { Reply } from '../engine/outcome-schema.ts';
+import { Refusal } from '../engine/refusal.ts';
+import { isOver } from '../engine/run.ts';
+import type { Page, PageQuery } from '../protocol/paging.ts';
+import { recordOf } from '../protocol/run-record.ts';
+import type { PauseQuery, RunRecord, RunSummary, RunsQuery } from '../protocol/runs.ts';
+import { type Caller, can, demand } from './caller.ts';
+import type { LoadedRun } from './live-runs.ts';
+import { longPoll } from './long-poll.ts';
+import type { RunParts } from './parts.ts';
+import { demandRuns, demandSight } from './run-access.ts';
+import { replyOf } from './run-commands.ts';
+
+/** Reading runs. Nothing here changes one. */
+export class RunQueries {
+  readonly #parts: RunParts;
+
+  constructor(parts: RunParts) {
+    this.#parts = parts;
+  }
+
+  async list(caller: Caller, query: RunsQuery): Promise<Page<RunSummary>> {
+    demand(caller, 'read', 'review', 'run');
+    const starter = can(caller, 'read', 'review') ? undefined : caller.actor.id;
+    const { items, next } = await this.#parts.store.runs.list({ ...query, starter });
+    return { items: items.map(({ version: _, worker: __, lease_expires: ___, ...summary }) => summary), next };
+  }
+
+  async record(caller: Caller, id: string): Promise<RunRecord> {
+    demandRuns(caller);
+    const { loaded, log } = await this.#parts.live.withLog(id);
+    demandSight(caller, loaded.run);
+    return recordOf(loaded.procedure, loaded.run, log, this.#parts.defaultTimeout);
+  }
+
+  async log(caller: Caller, id: string, { limit, cursor = '0' }: PageQuery): Promise<Page<SealedEntry>> {
+    const { run } = await this.#visible(caller, id);
+    if (!/^\d{1,9}$/.test(cursor)) throw new Refusal('invalid_request', '"cursor" must be the number of an entry.');
+    const end = Math.min(Number(cursor) + limit, run.version);
+    return {
+      items: await this.#parts.store.runs.log(id, Number(cursor), end),
+      next: end < run.version ? String(end) : null,
+    };
+  }
+
+  /** Where the run stands, as a reply that carries no lease. */
+  async pause(caller: Caller, id: string, { version, wait }: PauseQuery, signal: AbortSignal): Promise<Reply> {
+    const { directory, live } = this.#parts;
+    const { procedure, run } = await longPoll(live, {
+      seconds: wait,
+      signal,
+      look: async () => this.#visible(await directory.identify(caller.credential), id),
+      found: (loaded) => loaded.run.version !== version || isOver(loaded.run),
+      wakesOn: ({ run_id }) => run_id === id,
+    });
+    return replyOf(this.#parts, procedure, run, []);
+  }
+
+  async #visible(caller: Caller, id: string): Promise<LoadedRun> {
+    demandRuns(caller);
+    const loaded = await this.#parts.live.current(id);
+    demandSight(caller, loaded.run);
+    return loaded;
+  }
+}

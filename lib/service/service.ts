@@ -1,0 +1,65 @@
+import type { Store } from '../store/store.ts';
+import { Access } from './access.ts';
+import { Catalog } from './catalog.ts';
+import { type Clock, DAY_SECONDS, timeOf } from './clock.ts';
+import { Directory } from './directory.ts';
+import type { TokenSettings } from './identities.ts';
+import { LiveRuns } from './live-runs.ts';
+import { Procedures } from './procedures.ts';
+import { Publishing } from './publishing.ts';
+import { RunCommands } from './run-commands.ts';
+import { RunQueries } from './run-queries.ts';
+import { Sessions } from './sessions.ts';
+import { Workers } from './workers.ts';
+
+export interface ServiceOptions {
+  tokens: TokenSettings;
+  /** Seconds, for a script whose step sets none; null is no limit. */
+  defaultTimeout: number | null;
+  clock?: Clock;
+}
+
+/** Every use case, and with them every permission check. */
+export interface Service {
+  store: Store;
+  directory: Directory;
+  catalog: Catalog;
+  publishing: Publishing;
+  commands: RunCommands;
+  runs: RunQueries;
+  workers: Workers;
+  access: Access;
+  sessions: Sessions;
+  /** Drops the receipts, sessions and workers that are past their time. */
+  tidy(): Promise<void>;
+}
+
+export async function openService(
+  store: Store,
+  { tokens, defaultTimeout, clock = Date.now }: ServiceOptions,
+): Promise<Service> {
+  const directory = new Directory(store, tokens, clock);
+  const procedures = new Procedures(store);
+  const parts = { store, directory, procedures, live: new LiveRuns(store, procedures, clock), clock, defaultTimeout };
+  const access = new Access(store, directory, clock);
+  await access.addBuiltIns();
+  return {
+    store,
+    directory,
+    catalog: new Catalog(store, directory, procedures),
+    publishing: new Publishing(store, directory, clock),
+    commands: new RunCommands(parts),
+    runs: new RunQueries(parts),
+    workers: new Workers(parts),
+    access,
+    sessions: new Sessions(store, directory, clock),
+    async tidy() {
+      const dayAgo = timeOf(clock, -DAY_SECONDS);
+      await Promise.all([
+        store.runs.forgetReceipts(dayAgo),
+        store.access.forgetExpired(dayAgo),
+        store.workers.forgetUnseenSince(dayAgo),
+      ]);
+    },
+  };
+}

@@ -1,0 +1,167 @@
+import type { SealedEntry } from '../engine/chain.ts';
+import type { RunStatus } from '../engine/run.ts';
+import type { SkillFile } from '../format/files.ts';
+import type { Definition } from '../format/procedure.ts';
+import type { ManifestEntry } from '../format/revision.ts';
+import type { AdminEntry, AdminLogQuery, Principal } from '../protocol/access.ts';
+import type { RevisionSummary, SearchHit } from '../protocol/catalog.ts';
+import type { Page, PageQuery } from '../protocol/paging.ts';
+import type { RunSummary, Worker } from '../protocol/runs.ts';
+import type { Scope } from '../protocol/scopes.ts';
+
+/**
+ * A store keeps records and decides races; every rule lives in the service. A write's promise
+ * resolves once it is durable. Times are ISO 8601 text in UTC.
+ */
+export interface Store {
+  readonly backend: string;
+  readonly catalog: CatalogStore;
+  readonly access: AccessStore;
+  readonly runs: RunStore;
+  readonly workers: WorkerStore;
+
+  /** Counts the changes to the catalog and to access. While it stands still, what was read of them holds. */
+  epoch(): Promise<number>;
+  /** Applies all of `writes` and logs `entry`, if the epoch is still `entry.seq - 1`; otherwise nothing. */
+  change(entry: AdminEntry, writes: readonly Write[]): Promise<boolean>;
+  /** Newest first. */
+  adminLog(query: AdminLogQuery): Promise<Page<AdminEntry>>;
+  /** Random, made with the store, and so the same for every server on it. */
+  secret(): Promise<string>;
+  close(): Promise<void>;
+}
+
+export interface RevisionRef {
+  name: string;
+  revision: string;
+}
+
+export interface RevisionRecord extends RevisionSummary {
+  description: string;
+  /** The epoch at which it was last published. */
+  position: number;
+}
+
+export interface NameRecord {
+  name: string;
+  pinned: string | null;
+  /** Last published first. */
+  revisions: RevisionRecord[];
+}
+
+export interface CredentialRecord {
+  id: string;
+  hash: string;
+  kind: 'token' | 'link' | 'session';
+  principal_id: string;
+  /** The token that a link or session was made with, and ends with. */
+  parent_id: string | null;
+  label: string;
+  scopes: Scope[];
+  created_at: string;
+  expires_at: string | null;
+  revoked: boolean;
+}
+
+/** Each adds its record, or replaces the one with the same key. */
+export type Write =
+  | ({ put: 'content'; definition: Definition; files: readonly (SkillFile & ManifestEntry)[] } & RevisionRef)
+  | { put: 'revision'; name: string; record: RevisionRecord }
+  /** `resolved` is the revision that searches find. */
+  | { put: 'name'; name: string; pinned: string | null; resolved: string | null }
+  | { put: 'principal'; record: Principal }
+  | { put: 'credential'; record: CredentialRecord };
+
+export interface CatalogStore {
+  name(name: string): Promise<NameRecord | undefined>;
+  /** In order of name. */
+  names(query: PageQuery): Promise<Page<NameRecord>>;
+  /** Resolved revisions that have any of the words, best first. The last word may be unfinished. */
+  search(words: readonly string[], limit: number): Promise<SearchHit[]>;
+  definition(ref: RevisionRef): Promise<Definition | undefined>;
+  /** In order of path. */
+  manifest(ref: RevisionRef): Promise<ManifestEntry[]>;
+  /** Those of `paths` that exist, or all. */
+  files(ref: RevisionRef, paths?: readonly string[]): Promise<SkillFile[]>;
+}
+
+export interface AccessStore {
+  /** Names match whatever their letter case. */
+  principal(key: { id: string } | { name: string }): Promise<Principal | undefined>;
+  principals(): Promise<Principal[]>;
+  credential(key: { id: string } | { hash: string }): Promise<CredentialRecord | undefined>;
+  /** Oldest first, without links and sessions. */
+  tokens(): Promise<CredentialRecord[]>;
+  /** Drops the links and sessions that expired before `time`. */
+  forgetExpired(time: string): Promise<void>;
+}
+
+export interface RunRow extends RunSummary {
+  version: number;
+  worker: string | null;
+  lease_expires: string | null;
+}
+
+export interface Receipt {
+  actor_id: string;
+  key: string;
+  /** The hash of the request. */
+  fingerprint: string;
+  run_id: string;
+  from_version: number;
+  to_version: number;
+  created_at: string;
+}
+
+/** All that one call does to one run. */
+export interface Append {
+  /** The epoch at which the caller was checked. */
+  epoch: number;
+  /** The run afterwards. Before, it was at `version` less the number of entries; at 0, it did not exist. */
+  row: RunRow;
+  sealed: readonly SealedEntry[];
+  receipt?: Receipt;
+}
+
+export interface RunFilter extends PageQuery {
+  name?: string;
+  revision?: string;
+  status?: RunStatus;
+  starter?: string;
+}
+
+export interface RunStore {
+  /** False, with nothing written, if the epoch or the run's version has moved, or the receipt's key is taken. */
+  append(append: Append): Promise<boolean>;
+  row(id: string): Promise<RunRow | undefined>;
+  /** The entries numbered from `from` up to, and not including, `to`. */
+  log(id: string, from: number, to: number): Promise<SealedEntry[]>;
+  /** Newest first. */
+  list(filter: RunFilter): Promise<Page<RunRow>>;
+  receipt(actorId: string, key: string): Promise<Receipt | undefined>;
+  /** Drops some of the receipts made before `time`: few enough not to hold up other calls. */
+  forgetReceipts(time: string): Promise<void>;
+  /** False if the run has left `version`. */
+  extendLease(id: string, version: number, until: string): Promise<boolean>;
+  leasesExpiredBy(time: string): Promise<RunRow[]>;
+}
+
+export interface QueueFilter {
+  worker: string;
+  /** Only this principal's runs. */
+  starter?: string;
+  /** As `name@revision`. */
+  skip: readonly string[];
+  /** A run stays with its last worker, if that one has been seen since this time. */
+  aliveSince: string;
+  limit: number;
+}
+
+export interface WorkerStore {
+  put(worker: Worker): Promise<void>;
+  remove(id: string): Promise<void>;
+  seenSince(time: string): Promise<Worker[]>;
+  forgetUnseenSince(time: string): Promise<void>;
+  /** Delegated runs whose script waits to be claimed, oldest first. */
+  queue(filter: QueueFilter): Promise<RunRow[]>;
+}

@@ -1,0 +1,62 @@
+// Installs and builds whatever is missing or out of date, so that `npm start` and `npm test` need nothing first.
+// It runs before any package is installed, and so uses only Node.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+
+/** @param {string[]} places files and folders */
+function fingerprint(places) {
+  const hash = createHash('sha256');
+  for (const place of places.filter(existsSync)) {
+    const inside = statSync(place).isDirectory() ? readdirSync(place, { recursive: true, encoding: 'utf8' }) : [''];
+    for (const file of inside.map((name) => path.join(place, name)).sort()) {
+      if (statSync(file).isFile() && !/\.test\.ts$|[/\\]testing[/\\]/.test(file))
+        hash.update(file).update(readFileSync(file));
+    }
+  }
+  return hash.digest('hex');
+}
+
+/**
+ * @param {string} doing
+ * @param {string} command
+ */
+function run(doing, command) {
+  console.error(`${doing}…`);
+  const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1' };
+  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2], env });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * @param {string} doing
+ * @param {string} command
+ * @param {string} stamp holds the fingerprint of the sources that were last built
+ * @param {string[]} sources
+ */
+function build(doing, command, stamp, sources) {
+  const now = fingerprint(['package.json', 'package-lock.json', ...sources]);
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === now) return;
+  run(doing, command);
+  writeFileSync(stamp, now);
+}
+
+/** Whether every package of the lock file that is for this machine is installed, at its version. */
+function isInstalled() {
+  /** @type {{ packages: Record<string, { version: string, optional?: boolean }> }} */
+  const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
+  return Object.entries(packages).every(([folder, { version, optional }]) => {
+    const manifest = path.join(folder, 'package.json');
+    return (
+      !folder || optional || (existsSync(manifest) && JSON.parse(readFileSync(manifest, 'utf8')).version === version)
+    );
+  });
+}
+
+if (!isInstalled()) run('Installing', 'npm ci --include=dev --no-audit --no-fund');
+build('Building the commands', 'npm run --silent build:node', 'dist/.sources', ['lib', 'scripts/build-node.mjs']);
+build('Building the console', 'npm run --silent build:web', '.next/.sources', [
+  ...['app', 'components', 'public', 'middleware.ts', 'instrumentation.ts', 'next.config.mjs'],
+  ...['format', 'engine', 'protocol', 'host', 'store', 'service', 'api', 'server'].map((layer) => `lib/${layer}`),
+]);
