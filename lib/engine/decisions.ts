@@ -4,7 +4,7 @@ import { answersTo, branchFor, thresholdOf } from '../format/steps.ts';
 import { isObject, type Json, type JsonObject, own } from '../format/values.ts';
 import { quote } from '../format/wording.ts';
 import { type Attribution, attributionSchema, type Event, type Payload, type ReviewItem } from './events.ts';
-import { assertFit, misfitOf, shapeOfQuestions } from './fit.ts';
+import { assertFit, MOST_FAULTS_NAMED, misfitOf, shapeOfQuestions } from './fit.ts';
 import { checkJson } from './json.ts';
 import { Refusal } from './refusal.ts';
 
@@ -45,7 +45,8 @@ export function settle(
 ): Event {
   if (readAttribution(step, claimed).resolver !== 'manual')
     throw badAttribution(step, 'a model cannot settle a review.');
-  const answers = isObject(overrides) ? { ...proposal.answers, ...overrides } : overrides;
+  const given = isObject(overrides) && Object.entries(overrides).filter(([, value]) => value !== undefined);
+  const answers = given ? { ...proposal.answers, ...Object.fromEntries(given) } : overrides;
   assertAnswers(step, answers);
   return decided(step, input, answers, { ...proposal.attribution, reviewed: true, proposed: proposal.answers });
 }
@@ -89,6 +90,7 @@ function readAttribution(step: Decision, claimed: unknown): Attribution {
   const fault = parsed.success
     ? inconsistency(step, parsed.data)
     : faultsOf(parsed.error, claimed)
+        .slice(0, MOST_FAULTS_NAMED)
         .map(({ message }) => message)
         .join(' ');
   if (fault || !parsed.success) throw badAttribution(step, fault ?? '');

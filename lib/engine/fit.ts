@@ -14,7 +14,7 @@ export interface Misfit {
   invalid: string[];
 }
 
-const MOST_FAULTS_NAMED = 20;
+export const MOST_FAULTS_NAMED = 20;
 
 export const shapeOfFields = (fields: readonly Field[]): Shape =>
   new Map(

@@ -15,7 +15,7 @@ export const tooLarge = (what: string, limit: number = LIMITS.valueBytes): Refus
 
 /** `what` opens each message: "The input", or a file's name. */
 export function parseJson(source: string | Uint8Array, what: string, kind: RefusalKind): Json {
-  const text = typeof source === 'string' ? source : decodeUtf8(source);
+  const text = typeof source === 'string' ? source.replace(/^\uFEFF/, '') : decodeUtf8(source);
   if (text === undefined) throw new Refusal(kind, `${what} is not UTF-8 text. Save it as UTF-8.`);
   let value: Json;
   try {
@@ -32,7 +32,9 @@ export function parseJson(source: string | Uint8Array, what: string, kind: Refus
 
 function syntaxFault(text: string, { message }: SyntaxError): string {
   if (text.trim() === '') return 'it is empty';
-  return message.replace(/ in JSON at position (\d+).*| at position (\d+).*/s, (_, inside, after) => {
+  // V8 quotes the text around a stray character, and a piece of a secret would get past the masking of whole ones.
+  const unquoted = message.replace(/, (\.\.\.)?".*/s, '').replace(/^".*/s, 'Unexpected word');
+  return unquoted.replace(/ in JSON at position (\d+).*| at position (\d+).*/s, (_, inside, after) => {
     const { line, column } = positionAt(text, Number(inside ?? after));
     return ` at line ${line}, column ${column}`;
   });
@@ -54,12 +56,12 @@ interface Walk {
 }
 
 function walk(value: unknown, options: Walk, path: (string | number)[] = []): void {
-  const fault = faultOf(value, options.rounded);
+  const fault = faultOf(value, typeof path.at(-1) === 'number', options.rounded);
   if (fault) {
     const place = path.length > 0 ? ` at ${quote(dottedPath(path))}` : '';
     throw new Refusal(options.kind, `${options.what} has ${fault.has}${place}. ${fault.fix}`, {
       missing: [],
-      invalid: path.slice(0, 1),
+      invalid: path.slice(0, 1).map(String),
     });
   }
   if (typeof value !== 'object' || value === null) return;
@@ -76,9 +78,23 @@ function walk(value: unknown, options: Walk, path: (string | number)[] = []): vo
   }
 }
 
-function faultOf(value: unknown, rounded?: ReadonlySet<number>): { has: string; fix: string } | undefined {
-  if (typeof value === 'bigint' || value instanceof Map || value instanceof Set) {
-    return { has: `a ${value.constructor.name}`, fix: 'JSON has no such type.' };
+/** What JSON would drop or change. An object's key whose value is undefined counts as absent. */
+function isForeign(value: unknown, inList: boolean): boolean {
+  if (typeof value !== 'object') return /bigint|function|symbol/.test(typeof value) || (value === undefined && inList);
+  if (value === null || Array.isArray(value)) return false;
+  return (
+    Object.prototype.toString.call(value) !== '[object Object]' ||
+    ('toJSON' in value && typeof value.toJSON === 'function')
+  );
+}
+
+function faultOf(
+  value: unknown,
+  inList: boolean,
+  rounded?: ReadonlySet<number>,
+): { has: string; fix: string } | undefined {
+  if (isForeign(value, inList)) {
+    return { has: `a value of type ${value?.constructor?.name ?? typeof value}`, fix: 'JSON has no such type.' };
   }
   if (typeof value !== 'number') return undefined;
   const size = Math.abs(value);

@@ -26,6 +26,9 @@ const OVER_LIMIT: Failure = {
   resumable: false,
 };
 
+/** A failure is resumable only if the log has room for it, a retry, a claim, the result and the end. */
+const ENTRIES_TO_RECOVER = 5;
+
 /** Builds a transition, by applying events to a run that it owns. */
 export class Recorder {
   readonly procedure: Procedure;
@@ -41,7 +44,8 @@ export class Recorder {
   record(event: Event): void {
     const { run, entries, sealed } = this.transition;
     const endsRun = event.type === 'cancel' || (event.type === 'step' && event.payload.kind === 'end');
-    const recorded = run.version + 1 >= LIMITS.logEntries && !endsRun ? this.#failure(OVER_LIMIT) : event;
+    const needed = endsRun ? 1 : event.type === 'failure' && event.payload.failure.resumable ? ENTRIES_TO_RECOVER : 2;
+    const recorded = run.version + needed > LIMITS.logEntries ? this.#failure(OVER_LIMIT) : event;
 
     const stamp = { seq: run.version, at: this.context.at, actor: this.context.actor };
     const stored = seal(recorded, stamp, run.head, this.context.sha256);

@@ -109,7 +109,7 @@ export function applyEntry(procedure: Procedure, run: Run, entry: Entry): void {
 }
 
 function arrive(run: Run, step: string, produced: JsonObject): void {
-  for (const [key, value] of Object.entries(produced)) run.state.set(key, value);
+  for (const [key, value] of Object.entries(produced)) if (value !== undefined) run.state.set(key, value);
   run.step = step;
   run.arrivedAt = run.version - 1;
   run.phase = OPEN;

@@ -4,7 +4,7 @@ import type { StepOf } from '../format/schema.ts';
 import { faultsOf } from '../format/schema-faults.ts';
 import { isObject, type Json, type JsonObject } from '../format/values.ts';
 import { type Event, type Failure, jsonObjectSchema, REPORTED_FAILURES } from './events.ts';
-import { misfitOf, shapeOfFields } from './fit.ts';
+import { type Misfit, MOST_FAULTS_NAMED, misfitOf, shapeOfFields } from './fit.ts';
 import { checkJson } from './json.ts';
 import { Refusal } from './refusal.ts';
 
@@ -37,8 +37,19 @@ function readReport(step: StepOf<'execution'>, answer: Json): ScriptReport {
   const parsed = (isObject(answer) && 'error' in answer ? failureSchema : successSchema).safeParse(answer);
   if (parsed.success) return parsed.data;
   const faults = faultsOf(parsed.error, answer).map(({ message }) => message);
-  const message = `A script's result is {"output": {…}} or {"error": …}. ${faults.slice(0, 10).join(' ')}`;
+  const message = `A script's result is {"output": {…}} or {"error": …}. ${faults.slice(0, MOST_FAULTS_NAMED).join(' ')}`;
   throw new Refusal('invalid_input', message, { location: step.name, missing: [], invalid: ['answer'] });
+}
+
+function outputMisfit(step: StepOf<'execution'>, output: JsonObject): Misfit | undefined {
+  const what = `The output of ${step.script}`;
+  try {
+    checkJson(output, what, 'invalid_output');
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { message: error.message, missing: [], invalid: (error.detail.invalid ?? []) as string[] };
+  }
+  return misfitOf(output, shapeOfFields(step.outputs), what);
 }
 
 /** Output that does not fit is the script's fault and not the caller's, so it fails the step. */
@@ -55,9 +66,7 @@ export function recordScript(step: StepOf<'execution'>, input: JsonObject, answe
     return failed({ ...report, message, ...(report.stderr && { stderr: tail(report.stderr, LIMITS.stderrBytes) }) });
   }
   const { output, ...rest } = report;
-  const what = `The output of ${step.script}`;
-  checkJson(output, what, 'invalid_output');
-  const misfit = misfitOf(output, shapeOfFields(step.outputs), what);
+  const misfit = outputMisfit(step, output);
   if (misfit) return failed({ error: 'invalid_output', ...misfit, ...rest });
   return { type: 'step', step: step.name, payload: { kind: 'execution', input, result: output, ...rest } };
 }

@@ -3,7 +3,7 @@ import type { Finding, Path } from './issues.ts';
 import type { Field, Step } from './schema.ts';
 import { inputsOf, outputsOf } from './steps.ts';
 import type { ValueType } from './values.ts';
-import { didYouMean, quote } from './wording.ts';
+import { hintsFrom, quote } from './wording.ts';
 
 interface Producer {
   type: ValueType;
@@ -23,8 +23,7 @@ export function checkData(steps: readonly Step[], soundGraph: boolean): Finding[
   const { producers, findings } = findProducers(steps);
   const declarations = [...steps.flatMap(checkDeclarations), ...findings];
   // A key that was meant to be produced and is not would be reported again at every reader.
-  const producersKnown = declarations.every(({ kind }) => kind === 'duplicate_input_name');
-  return soundGraph && producersKnown ? [...declarations, ...checkReads(steps, producers)] : declarations;
+  return soundGraph && declarations.length === 0 ? checkReads(steps, producers) : declarations;
 }
 
 function repeats(fields: readonly Field[]): [number, Field][] {
@@ -97,6 +96,7 @@ const readsOf = (step: Step): Read[] =>
 function checkReads(steps: readonly Step[], producers: ReadonlyMap<string, Producer>): Finding[] {
   const before = alwaysBefore(edgesOf(steps));
   const reported = new Set<string>();
+  const hint = hintsFrom(producers.keys());
   const findings: Finding[] = [];
 
   for (const [index, step] of steps.entries()) {
@@ -112,9 +112,7 @@ function checkReads(steps: readonly Step[], producers: ReadonlyMap<string, Produ
         report({ kind: 'unproduced_input', at: ['steps', index, ...at], location: ['steps', index], message });
 
       if (!producer) {
-        unproduced(
-          `${reads}, which is no start input and which no step produces.${didYouMean(name, producers.keys())}`,
-        );
+        unproduced(`${reads}, which is no start input and which no step produces.${hint(name)}`);
       } else if (producer.index !== undefined && !(((before[index] ?? 0n) >> BigInt(producer.index)) & 1n)) {
         unproduced(`${reads}, but a run can get here without passing ${producer.label}, which produces it.`);
       } else if (type && type !== producer.type) {

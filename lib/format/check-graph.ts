@@ -1,8 +1,7 @@
 import type { Finding } from './issues.ts';
 import type { Step, StepOf } from './schema.ts';
 import { answersTo, branchFor, canonicalBranch, keyTypes, successorsOf } from './steps.ts';
-import { own } from './values.ts';
-import { didYouMean, quote, quoteAll } from './wording.ts';
+import { hintsFrom, quote, quoteAll } from './wording.ts';
 
 /** Steps by index: for each, the indexes of the steps that can follow it. */
 export type Edges = readonly (readonly number[])[];
@@ -18,9 +17,14 @@ export function reversed(edges: Edges): Edges {
   return sources;
 }
 
-export function reachable(edges: Edges, from: readonly number[]): Set<number> {
-  const found = new Set(from);
-  for (const index of found) for (const next of edges[index] ?? []) found.add(next);
+/** Adds to `found`, and does not go on through what was already there. */
+export function reachable(edges: Edges, from: readonly number[], found = new Set<number>()): Set<number> {
+  const pending = [...from];
+  for (const index of pending) {
+    if (found.has(index)) continue;
+    found.add(index);
+    for (const next of edges[index] ?? []) pending.push(next);
+  }
   return found;
 }
 
@@ -65,13 +69,14 @@ function checkEnds(steps: readonly Step[]): Finding[] {
 function unknownReferences(steps: readonly Step[]): Finding[] {
   const names = new Set(steps.map(({ name }) => name));
   const reported = new Set<string>();
+  const hint = hintsFrom(names);
   return steps.flatMap((step, index) =>
     successorsOf(step).flatMap((target, order): Finding[] => {
       if (names.has(target) || reported.has(target)) return [];
       reported.add(target);
       const location = ['steps', index, step.kind === 'router' ? 'branches' : 'inputs_to'];
       const at = step.kind === 'router' ? [...location, Object.keys(step.branches)[order] ?? ''] : location;
-      const message = `Step ${quote(step.name)} leads to ${quote(target)}, and no step has that name.${didYouMean(target, names)}`;
+      const message = `Step ${quote(step.name)} leads to ${quote(target)}, and no step has that name.${hint(target)}`;
       return [{ kind: 'unknown_step_reference', at, location, message }];
     }),
   );
@@ -108,27 +113,28 @@ function checkPaths(steps: readonly Step[]): Finding[] {
 
 /** The fewest of `group` from which all of it can be reached: where the mistakes are, without their consequences. */
 function roots(edges: Edges, group: readonly number[]): number[] {
-  const found = new Set<number>();
-  const covered = new Set<number>();
-  for (const index of group) {
-    if (covered.has(index)) continue;
-    for (const reached of reachable(edges, [index])) {
-      covered.add(reached);
-      found.delete(reached);
-    }
-    found.add(index);
-  }
-  return [...found];
+  const sweep = (order: readonly number[]): number[] => {
+    const covered = new Set<number>();
+    return order.filter((index) => !covered.has(index) && reachable(edges, [index], covered));
+  };
+  // Of those that one sweep keeps, a later may still lead to an earlier; sweeping back drops the earlier.
+  return sweep(sweep(group).reverse()).reverse();
 }
 
 export function checkBranches(steps: readonly Step[]): Finding[] {
   const types = keyTypes(steps);
-  const decisions = steps.filter((step) => step.kind === 'decision');
+  const asked = new Map(
+    steps
+      .filter((step) => step.kind === 'decision')
+      .flatMap(({ questions, inputs_to }) =>
+        Object.entries(questions).map(([name, question]) => [`${inputs_to} ${name}`, question] as const),
+      ),
+  );
 
   const check = (router: StepOf<'router'>, index: number): Finding[] => {
-    const asker = decisions.find((step) => step.inputs_to === router.name && own(step.questions, router.branch_on));
-    const question = asker?.questions[router.branch_on];
+    const question = asked.get(`${router.name} ${router.branch_on}`);
     const answers = question && answersTo(question).map(branchFor);
+    const hint = hintsFrom(answers ?? []);
     const seen = new Set<string>();
     return Object.keys(router.branches).flatMap((key): Finding[] => {
       const value = canonicalBranch(key, types.get(router.branch_on));
@@ -144,7 +150,7 @@ export function checkBranches(steps: readonly Step[]): Finding[] {
       }
       seen.add(value);
       if (!answers || answers.includes(value)) return [];
-      const message = `The question ${quote(router.branch_on)} is never answered ${quote(key)}: its answers are ${quoteAll(answers)}.${didYouMean(key, answers)}`;
+      const message = `The question ${quote(router.branch_on)} is never answered ${quote(key)}: its answers are ${quoteAll(answers)}.${hint(key)}`;
       return [{ kind: 'unknown_branch_value', at, message }];
     });
   };

@@ -1,10 +1,9 @@
 import { pathFault, stemOf } from './files.ts';
-import { type Finding, fileIssue, type Issue } from './issues.ts';
-import type { Body, Step, StepOf } from './schema.ts';
+import type { Finding } from './issues.ts';
+import type { Body, Step } from './schema.ts';
 import { keyTypes, resourcesOf } from './steps.ts';
-import { placeholdersIn } from './template.ts';
-import { positionAt, readText } from './text.ts';
-import { didYouMean, quote, quoteAll } from './wording.ts';
+import { readText } from './text.ts';
+import { hintsFrom, quote } from './wording.ts';
 
 export type FileBytes = ReadonlyMap<string, Uint8Array>;
 
@@ -16,11 +15,12 @@ export function checkRequires({ steps, requires }: Body): Finding[] {
       'A procedure with scripts must say what they need. Add, for example, "requires: {interpreter: {name: python}}".';
     return [{ kind: 'missing_requires', at: ['steps', first], location: ['requires'], message }];
   }
-  const declared = new Set([requires.interpreter.name, ...requires.tools]);
+  const settled = new Set([requires.interpreter.name, ...requires.tools]);
   return steps.flatMap((step, index): Finding[] => {
     if (step.kind !== 'execution') return [];
     const launcher = step.command?.[0] ?? 'python';
-    if (declared.has(launcher)) return [];
+    if (settled.has(launcher)) return [];
+    settled.add(launcher);
     const fix = step.command
       ? 'Make it the interpreter or one of the tools there.'
       : `Give the step a "command", such as [${requires.interpreter.name}, ${step.script.split('/').at(-1)}].`;
@@ -34,20 +34,30 @@ export function checkRequires({ steps, requires }: Body): Finding[] {
   });
 }
 
-export function checkThresholds(step: Step, index: number): Finding[] {
-  if (step.kind !== 'decision') return [];
-  const questions = Object.keys(step.questions);
-  return Object.keys(step.thresholds)
-    .filter((name) => !Object.hasOwn(step.questions, name))
-    .map((name) => ({
-      kind: 'unknown_threshold_question',
-      at: ['steps', index, 'thresholds', name],
-      message: `Step ${quote(step.name)} has a threshold for ${quote(name)}, which it does not ask.${didYouMean(name, questions)}`,
-    }));
+export function checkThresholds(steps: readonly Step[]): Finding[] {
+  const produced = keyTypes(steps);
+  const read = new Set(
+    steps.flatMap((step) => (step.kind === 'router' ? step.branch_on : step.inputs.map(({ name }) => name))),
+  );
+  // A misspelt question is reported where its answer is read.
+  const reportedAtReader = (name: string): boolean => read.has(name) && !produced.has(name);
+
+  return steps.flatMap((step, index): Finding[] => {
+    if (step.kind !== 'decision') return [];
+    const hint = hintsFrom(Object.keys(step.questions));
+    return Object.keys(step.thresholds)
+      .filter((name) => !Object.hasOwn(step.questions, name) && !reportedAtReader(name))
+      .map((name) => ({
+        kind: 'unknown_threshold_question',
+        at: ['steps', index, 'thresholds', name],
+        message: `Step ${quote(step.name)} has a threshold for ${quote(name)}, which it does not ask.${hint(name)}`,
+      }));
+  });
 }
 
 export function checkResources(steps: readonly Step[], files: FileBytes): Finding[] {
   const checked = new Set<string>();
+  const hint = hintsFrom(files.keys());
   return steps.flatMap((step, index) => [
     ...resourcesOf(step).flatMap(({ path, role, at }): Finding[] => {
       if (checked.has(path)) return [];
@@ -58,7 +68,7 @@ export function checkResources(steps: readonly Step[], files: FileBytes): Findin
       if (fault) return [{ kind: 'unsafe_path', ...place, message: `${subject} ${fault}.` }];
       const bytes = files.get(path);
       if (!bytes) {
-        const message = `${subject} is not a file of the skill.${didYouMean(path, files.keys())}`;
+        const message = `${subject} is not a file of the skill.${hint(path)}`;
         return [{ kind: 'missing_resource', ...place, message }];
       }
       const unreadable = (role === 'template' || role === 'asset') && readText(bytes) === undefined;
@@ -79,37 +89,4 @@ function hiddenAssets(assets: readonly string[], index: number): Finding[] {
       ? []
       : [{ kind: 'duplicate_asset_stem', at: ['steps', index, 'assets', order], message, severity: 'warning' }];
   });
-}
-
-/** These issues lie in the template's own file. */
-export function checkTemplates(steps: readonly Step[], files: FileBytes): Issue[] {
-  const keys = keyTypes(steps);
-
-  const check = (step: StepOf<'client_task'>, index: number): Issue[] => {
-    const text = readText(files.get(step.template) ?? new Uint8Array()) ?? '';
-    const stems = step.assets.map(stemOf);
-    const inputs = new Set(step.inputs.map(({ name }) => name));
-    const reported = new Set<string>();
-    return placeholdersIn(text).flatMap(({ written, offset, path: [root, stem] }): Issue[] => {
-      const issue = (kind: Issue['kind'], message: string): Issue => ({
-        ...fileIssue(kind, message, step.template),
-        ...positionAt(text, offset),
-        location: `body:$.steps[${index}].template`,
-      });
-      if (reported.size === reported.add(written).size) return [];
-      if (root === 'assets' && stem !== undefined && !stems.includes(stem)) {
-        const has = stems.length > 0 ? `its assets are ${quoteAll(stems)}` : 'it lists no assets';
-        return [
-          issue(
-            'unknown_asset_stem',
-            `${written} names no asset of step ${quote(step.name)}: ${has}.${didYouMean(stem, stems)}`,
-          ),
-        ];
-      }
-      if (!keys.has(root) || inputs.has(root) || root === 'assets' || root === 'meta') return [];
-      const message = `${written} will stay as written, because ${quote(root)} is not among the inputs of step ${quote(step.name)}.`;
-      return [{ ...issue('undeclared_placeholder', message), severity: 'warning' }];
-    });
-  };
-  return steps.flatMap((step, index) => (step.kind === 'client_task' ? check(step, index) : []));
 }

@@ -19,41 +19,59 @@ export function applySpec(value: string | number, spec: string): string | undefi
   }
   const plain = digits(Math.abs(value), type.toLowerCase(), precision);
   if (plain === undefined) return undefined;
-  const grouped = grouping ? plain.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, grouping)) : plain;
   const prefix = value < 0 ? '-' : sign === '-' ? '' : (sign ?? '');
-  const cased = /[A-Z]/.test(type) ? grouped.toUpperCase() : grouped;
-  return pad(prefix, cased, width, fill, groups.align ?? (zero ? '=' : '>'));
+  const align = groups.align ?? (zero ? '=' : '>');
+  const zeroFilled = fill === '0' && align === '=' ? width - prefix.length : 0;
+  const grouped = grouping ? group(plain, grouping, /[xob]/i.test(type), zeroFilled) : plain;
+  return pad(prefix, /[A-Z]/.test(type) ? grouped.toUpperCase() : grouped, width, fill, align);
+}
+
+/** Zeros that fill the text out to `width` are grouped as its digits are. */
+function group(text: string, mark: string, inFours: boolean, width: number): string {
+  const cut = inFours ? text.length : text.search(/\D|$/);
+  const size = inFours ? 4 : 3;
+  const room = width - (text.length - cut);
+  const whole = text.slice(0, cut).padStart(room - Math.floor((room - 1) / (size + 1)), '0');
+  return (
+    [...whole].map((digit, at) => (at > 0 && (whole.length - at) % size === 0 ? mark + digit : digit)).join('') +
+    text.slice(cut)
+  );
 }
 
 function digits(value: number, type: string, precision: number | undefined): string | undefined {
   const radix = RADIXES[type];
-  if (radix) return Number.isInteger(value) && precision === undefined ? value.toString(radix) : undefined;
+  if (radix) return Number.isSafeInteger(value) && precision === undefined ? value.toString(radix) : undefined;
   if (type === 's' || (precision ?? 0) > MOST_DECIMALS) return undefined;
   if (type === 'f') return fixed(value, precision ?? 6);
-  if (type === '%') return `${fixed(value * 100, precision ?? 6)}%`;
+  if (type === '%') return Number.isFinite(value * 100) ? `${fixed(value * 100, precision ?? 6)}%` : undefined;
   if (type === 'e') return scientific(value, precision ?? 6);
   if (type === '' && precision === undefined) return String(value);
 
   const significant = Math.max(precision ?? 6, 1);
-  const exponent = Number(value.toExponential(significant - 1).split('e')[1]);
-  const text =
-    exponent >= -4 && exponent < significant
-      ? fixed(value, significant - 1 - exponent)
-      : scientific(value, significant - 1);
-  return text.includes('.') ? text.replace(/\.?0*(?=e|$)/, '') : text;
+  const short = scientific(value, significant - 1);
+  const exponent = Number(short.split('e')[1]);
+  // With no type, Python keeps room for a digit after the point.
+  const isFixed = exponent >= -4 && exponent < significant - (type ? 0 : 1);
+  const text = isFixed ? fixed(value, significant - 1 - exponent) : short;
+  const trimmed = text.includes('.') ? text.replace(/\.?0*(?=e|$)/, '') : text;
+  return type || /[.e]/.test(trimmed) ? trimmed : `${trimmed}.0`;
 }
 
-/** `toFixed` rounds an exact tie up, and Python to the even digit: 0.125 is 0.12. */
-function fixed(value: number, decimals: number): string {
-  if (value >= 1e21) return `${BigInt(value)}${(0).toFixed(decimals).slice(1)}`;
-  const exact = value.toFixed(100);
+/** JavaScript rounds an exact tie up, and Python to the even digit: 0.125 is 0.12. */
+function tieToEven(write: (decimals: number) => string, decimals: number): string {
+  const [exact = '', exponent = ''] = write(100).split(/(?=e)/);
   const cut = exact.indexOf('.') + 1 + decimals;
   const truncated = exact.slice(0, cut).replace(/\.$/, '');
-  return /^50*$/.test(exact.slice(cut)) && /[02468]$/.test(truncated) ? truncated : value.toFixed(decimals);
+  return /^50*$/.test(exact.slice(cut)) && /[02468]$/.test(truncated) ? truncated + exponent : write(decimals);
 }
 
+const fixed = (value: number, decimals: number): string =>
+  value >= 1e21
+    ? `${BigInt(value)}${(0).toFixed(decimals).slice(1)}`
+    : tieToEven((places) => value.toFixed(places), decimals);
+
 const scientific = (value: number, decimals: number): string =>
-  value.toExponential(decimals).replace(/(?<=e[-+])\d$/, '0$&');
+  tieToEven((places) => value.toExponential(places), decimals).replace(/(?<=e[-+])\d$/, '0$&');
 
 function pad(sign: string, text: string, width: number, fill: string, align: string): string {
   const room = Math.max(0, width - sign.length - [...text].length);

@@ -36,7 +36,14 @@ export function faultsOf(
   input: unknown,
   keysAt: (path: Path) => readonly string[] = () => [],
 ): Fault[] {
-  const issues = error.issues.map((issue) => ({ issue, path: issue.path as Path }));
+  const issues = error.issues
+    .map((issue) => ({ issue, path: issue.path as Path }))
+    // Zod goes on to measure a value that it has found to be of the wrong type.
+    .filter(({ issue, path }, index, all) => {
+      const before = all[index - 1];
+      const mistyped = before?.issue.code === 'invalid_type' && dottedPath(before.path) === dottedPath(path);
+      return !(mistyped && (issue.code === 'too_big' || issue.code === 'too_small'));
+    });
   const absent = new Map<string, Set<string>>();
   const isAbsent = (path: Path): boolean => path.length > 0 && valueAt(input, path) === undefined;
   const absentIn = (parent: Path): Set<string> => {

@@ -1,7 +1,8 @@
 import { readBody } from './body.ts';
 import { checkData } from './check-data.ts';
 import { checkBranches, checkGraph } from './check-graph.ts';
-import { checkRequires, checkResources, checkTemplates, checkThresholds, type FileBytes } from './check-uses.ts';
+import { checkTemplates } from './check-templates.ts';
+import { checkRequires, checkResources, checkThresholds, type FileBytes } from './check-uses.ts';
 import { checkFiles, type SkillFolder } from './files.ts';
 import { checkFrontmatter, declaredVersion, type Frontmatter } from './frontmatter.ts';
 import { fileIssue, type Issue, isError, SKILL_MD } from './issues.ts';
@@ -114,8 +115,8 @@ function checkBody(section: Section, files: FileBytes): { body?: Body; issues: I
     ...checkBranches(steps),
     ...checkData(steps, graph.length === 0),
     ...checkRequires(body),
-    ...steps.flatMap(checkThresholds),
+    ...checkThresholds(steps),
     ...checkResources(steps, files),
   ];
-  return { body, issues: [...yaml.warnings, ...findings.map(yaml.place), ...checkTemplates(steps, files)] };
+  return { body, issues: [...yaml.warnings, ...findings.map(yaml.place), ...checkTemplates(steps, files, findings)] };
 }

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein';
 
 const LONGEST_NAME = 80;
 const LONGEST_LIST = 12;
+const MOST_HINTS = 50;
 
 /** The candidate that `word` is most likely a slip for. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
@@ -27,6 +28,13 @@ export function quoteAll(names: readonly string[]): string {
 export function didYouMean(word: string, candidates: Iterable<string>): string {
   const match = nearest(word, candidates);
   return match === undefined ? '' : ` Did you mean ${quote(match)}?`;
+}
+
+/** `didYouMean` for many words. Each hint costs a pass over the candidates, so only the first mistakes get one. */
+export function hintsFrom(candidates: Iterable<string>): (word: string) => string {
+  const all = [...candidates];
+  let asked = 0;
+  return (word) => (asked++ < MOST_HINTS ? didYouMean(word, all) : '');
 }
 
 /** `steps[0].inputs`, from its parts. */

@@ -1,5 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from 'yaml';
 import { type Finding, type Issue, type IssueKind, type Path, SKILL_MD } from './issues.ts';
+import { inMib, LIMITS } from './limits.ts';
 import type { Section } from './sections.ts';
 import { dottedPath, quote } from './wording.ts';
 
@@ -35,8 +36,11 @@ export function parseSection(section: Section, root: string, kind: IssueKind): Y
   const { duplicates, fault } = inspect(document);
   if (fault) return issueAt(fault.offset, { kind, message: fault.message });
   try {
+    const value = document.toJS({ maxAliasCount: MAX_ALIAS_COUNT });
+    const excess = excessOf(value, section.text.length + LIMITS.valueBytes);
+    if (excess) return issueAt(0, { kind: 'limit_exceeded', message: excess });
     return {
-      value: document.toJS({ maxAliasCount: MAX_ALIAS_COUNT }),
+      value,
       warnings: duplicates.map(({ key, offset }) =>
         issueAt(offset, {
           kind: 'duplicate_key',
@@ -57,14 +61,36 @@ export function parseSection(section: Section, root: string, kind: IssueKind): Y
   }
 }
 
-function explain(error: YAMLError, text: string): string {
-  const [start] = error.pos;
+/** Aliases let a short text stand for a value that is endless, or too large to store. */
+function excessOf(root: unknown, room: number): string | undefined {
+  let size = 0;
+  const measure = (value: unknown, depth: number): string | undefined => {
+    size += typeof value === 'string' ? value.length + 1 : 1;
+    if (size > room) return `The YAML's aliases add more than the limit of ${inMib(LIMITS.valueBytes)}.`;
+    if (typeof value !== 'object' || value === null) return undefined;
+    if (depth >= LIMITS.jsonDepth) {
+      return `The YAML is nested deeper than the limit of ${LIMITS.jsonDepth} levels, or an alias holds itself.`;
+    }
+    for (const item of Array.isArray(value) ? value : Object.entries(value).flat()) {
+      const excess = measure(item, depth + 1);
+      if (excess) return excess;
+    }
+    return undefined;
+  };
+  return measure(root, 0);
+}
+
+function explain({ code, message, pos: [start] }: YAMLError, text: string): string {
   const rest = text.slice(start, text.indexOf('\n', start)).trim();
-  if (error.code === 'BLOCK_AS_IMPLICIT_KEY' && /:(\s|$)/.test(rest)) {
-    return `YAML takes the colon in this value for the start of a key. Put the value in quotes: ${quote(rest)}`;
+  if (code === 'BLOCK_AS_IMPLICIT_KEY') {
+    return /:(\s|$)/.test(rest)
+      ? `YAML takes the colon in this value for the start of a key. Put the value in quotes: ${JSON.stringify(rest)}`
+      : 'This value runs on into a line with a colon. If that line is a key, indent it less; if not, put the value in quotes.';
   }
-  if (error.code === 'TAB_AS_INDENT') return 'YAML cannot be indented with tabs. Use spaces.';
-  return `The YAML cannot be read: ${error.message}.`;
+  if (code === 'TAB_AS_INDENT') return 'YAML cannot be indented with tabs. Use spaces.';
+  const hint =
+    code === 'UNEXPECTED_TOKEN' || code === 'BAD_SCALAR_START' ? ' If this is text, put all of it in quotes.' : '';
+  return `The YAML cannot be read: ${message}.${hint}`;
 }
 
 interface Inspection {
