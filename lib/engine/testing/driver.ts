@@ -1,0 +1,78 @@
+import { sha256 } from '../../format/testing/skills.ts';
+import { advance, start } from '../engine.ts';
+import { replyFor } from '../outcome.ts';
+import { Refusal } from '../refusal.ts';
+import { statusOf } from '../run.ts';
+
+export const IDENTITY = { id: '0123456789abcdef', name: 'demo', revision: 'a0c9a747cf905794' };
+export const STARTER = { id: 'u1', name: 'starter', kind: 'user' };
+export const REVIEWER = { id: 'u2', name: 'reviewer', kind: 'user' };
+export const WORKER = { id: 's1', name: 'worker', kind: 'service' };
+export const AT = '2026-01-01T00:00:00.000Z';
+
+/** Everything that the engine is given is frozen, so any test fails if it writes to it. */
+export function frozen(value) {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  if (value instanceof Map) {
+    value.set = value.delete = () => {
+      throw new Error('The engine wrote to a Map that it was given');
+    };
+  }
+  Object.freeze(value);
+  for (const item of value instanceof Map ? value.values() : Object.values(value)) frozen(item);
+  return value;
+}
+
+const contextOf = (actor) => frozen({ actor, at: AT, sha256 });
+
+/** Plays the host of one run: keeps it and its log, and gives the reply to each command. */
+export class Driver {
+  log = [];
+  sealed = [];
+
+  constructor(procedure, input = {}, options = {}) {
+    frozen(procedure.definition);
+    this.procedure = procedure;
+    this.#keep(start(procedure, frozen(IDENTITY), frozen({ input, ...options }), contextOf(STARTER)));
+  }
+
+  get status() {
+    return statusOf(this.procedure, this.run);
+  }
+
+  get types() {
+    return this.log.map(({ type }) => type);
+  }
+
+  send(command, actor = STARTER) {
+    const versioned = frozen({ version: this.run.version, ...command });
+    return this.#keep(advance(this.procedure, this.run, versioned, contextOf(actor)));
+  }
+
+  answer(answer, rest = {}, actor = STARTER) {
+    return this.send({ type: 'answer', answer, ...rest }, actor);
+  }
+
+  retry() {
+    return this.send({ type: 'answer' });
+  }
+
+  #keep({ run, entries, sealed }) {
+    this.run = frozen(run);
+    this.log.push(...entries);
+    this.sealed.push(...sealed);
+    this.reply = replyFor(this.procedure, run, entries, { defaultTimeout: 60 });
+    return this.reply;
+  }
+}
+
+/** The Refusal that `act` throws, as one flat object. */
+export function refusalOf(act) {
+  try {
+    act();
+  } catch (error) {
+    if (error instanceof Refusal) return { kind: error.kind, message: error.message, ...error.detail };
+    throw error;
+  }
+  throw new Error('Nothing was refused');
+}

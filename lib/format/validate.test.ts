@@ -1,0 +1,469 @@
+import { describe, expect, test } from 'vitest';
+import { ISSUE_KINDS } from './issues.ts';
+import { LIMITS } from './limits.ts';
+import { RUNTIME_BLOCK } from './runtime-block.ts';
+import {
+  decision,
+  end,
+  FRONTMATTER,
+  folderOf,
+  NOUL,
+  router,
+  sha256,
+  skillMd,
+  skillOf,
+  task,
+  valid,
+  validate,
+} from './testing/skills.ts';
+import { validateSkill } from './validate.ts';
+
+const BODY = `purpose: Answer a message.
+trigger_when: [A message arrives.]
+requires: {interpreter: {name: node}}
+steps:
+  - name: triage
+    kind: decision
+    description: Read it.
+    inputs: [{name: message, type: string}]
+    questions:
+      tone:
+        type: choice
+        instructions: Which tone?
+        criteria: {angry: Upset., calm: Polite.}
+    thresholds: {tone: 0.7}
+    inputs_to: by-tone
+  - name: by-tone
+    kind: router
+    description: Route it.
+    branch_on: tone
+    branches:
+      angry: escalate
+      calm: reply
+  - name: escalate
+    kind: execution
+    description: File it.
+    inputs: [{name: tone, type: string}]
+    script: scripts/file.mjs
+    command: [node, file.mjs]
+    outputs: [{name: ticket, type: integer}]
+    inputs_to: end # after a ticket
+  - name: reply
+    kind: client_task
+    description: Answer it.
+    inputs: [{type: string, name: message}]
+    template: assets/reply.md
+    assets: [assets/policy.md]
+    outputs: [{name: text, type: string}]
+    inputs_to: end # after a reply
+  - name: end
+    kind: end
+    inputs: []
+`;
+
+const SKILL = {
+  'SKILL.md': skillMd(BODY),
+  'scripts/file.mjs': '',
+  'assets/reply.md': 'Answer {message}\nby {assets[policy]}',
+  'assets/policy.md': 'Be kind.',
+};
+
+/** Marks, in a file's text, the place at which its issue must point. */
+const HERE = '▸';
+
+function edit(from, to, path = 'SKILL.md') {
+  if (!SKILL[path].includes(from)) throw new Error(`${path} has no ${from}`);
+  return { [path]: SKILL[path].replace(from, () => to) };
+}
+
+const whole = (text) => ({ 'SKILL.md': text });
+const addToFrontmatter = (line) => edit('metadata:', `${line}\nmetadata:`);
+const addStep = (step) => edit('    inputs: []\n', `    inputs: []\n  - ${HERE}${step}\n`);
+const spareTask = (name, next) =>
+  `{name: ${name}, kind: client_task, description: x, inputs: [], template: assets/policy.md, outputs: [{name: spare, type: string}], inputs_to: ${next}}`;
+
+function run(changes, rest = {}) {
+  const files = { ...SKILL, ...changes };
+  let place = { line: 1, column: 1 };
+  for (const [path, text] of Object.entries(files)) {
+    if (typeof text !== 'string' || !text.includes(HERE)) continue;
+    const lines = text.slice(0, text.indexOf(HERE)).split('\n');
+    place = { path, line: lines.length, column: lines.at(-1).length + 1 };
+    files[path] = text.replace(HERE, '');
+  }
+  return { ...validate(files, rest), place };
+}
+
+const NOT_UTF8 = Uint8Array.of(0xff, 0xfe, 0x41);
+
+// kind, location, the one mistake, part of the message, and what else the folder has
+const MISTAKES = [
+  ['missing_skill_md', undefined, { 'SKILL.md': undefined, 'skill.md': '' }, 'does have skill.md'],
+  ['missing_source_dir', undefined, {}, 'source/', { directories: [] }],
+  ['unsafe_path', undefined, { '../up': HERE }, '".."'],
+  ['unsafe_path', undefined, { '/etc/x': HERE }, 'absolute'],
+  ['unsafe_path', undefined, { 'a\\b': HERE }, 'backslash'],
+  ['unsafe_path', undefined, { 'a//b': HERE }, 'empty'],
+  ['unsafe_path', undefined, { 'a\nb': HERE }, 'control character'],
+  ['unsafe_path', undefined, { ['é'.repeat(128)]: HERE }, '255 bytes'],
+  ['unsafe_path', undefined, { assets: HERE }, 'both a file and a folder'],
+  ['unsafe_path', 'body:$.steps[2]', edit('script: scripts/', '▸script: scripts/../'), '".."'],
+  ['invalid_encoding', undefined, whole(NOT_UTF8), 'UTF-8'],
+  [
+    'invalid_encoding',
+    'body:$.steps[3]',
+    { ...edit('[assets/policy', '[▸assets/policy'), 'assets/policy.md': NOT_UTF8 },
+    'UTF-8',
+  ],
+  ['limit_exceeded', 'body:$.steps', edit('steps:\n', `▸steps:\n${'  - x\n'.repeat(LIMITS.steps - 4)}`), '2,001 steps'],
+
+  ['missing_frontmatter', undefined, whole('▸# A skill\n'), 'must open with'],
+  ['missing_frontmatter', undefined, whole(`\n▸---\n${FRONTMATTER}`), 'never closed'],
+  [
+    'invalid_frontmatter',
+    undefined,
+    edit('A skill for tests.', '▸Use when: refunds'),
+    'in quotes: "Use when: refunds"',
+  ],
+  ['invalid_frontmatter', undefined, edit('A skill for tests.', '▸`aip` runs it'), 'in quotes'],
+  ['invalid_frontmatter', undefined, edit(FRONTMATTER, '▸- a list\n'), 'mapping'],
+  ['empty_body', undefined, whole(`---\n${FRONTMATTER}▸---\n\n`), 'Nothing follows'],
+  ['missing_runtime_block', undefined, edit(RUNTIME_BLOCK, '▸# Steps'), '`aip runtime`'],
+  [
+    'missing_runtime_block',
+    undefined,
+    edit(RUNTIME_BLOCK, `▸${RUNTIME_BLOCK.replace('## Rules', '## Hints')}`),
+    'edited',
+  ],
+  [
+    'missing_runtime_block',
+    undefined,
+    edit('# AIP runtime — format 0.6a1', '▸# AIP runtime — format 0.8'),
+    'format 0.8',
+  ],
+  ['runtime_block_outdated', undefined, edit('  aip-version: "0.6a1"', '▸  aip-version: "0.5a1"'), 'format 0.5a1'],
+  ['invalid_body_format', undefined, edit('```yaml', '▸A note.\n```yaml'), 'followed directly'],
+  ['invalid_body_format', undefined, edit(`\`\`\`yaml\n${BODY}\`\`\``, `▸\`\`\`yaml\n${BODY}`), 'never closed'],
+  ['invalid_body_format', undefined, whole(`${SKILL['SKILL.md']}\n▸A note.\n`), 'Nothing may follow'],
+
+  ['missing_required_frontmatter', '$.name', edit('name: demo\n', HERE), '"name"'],
+  ['invalid_name', '$.name', edit('name: demo', '▸name: My_Demo'), 'lowercase'],
+  ['name_mismatch', '$.name', edit('name: demo', '▸name: other'), '"other" and its folder "demo"'],
+  ['invalid_description', '$.description', edit('description: A skill for tests.', '▸description: " "'), '1,024'],
+  ['invalid_compatibility', '$.compatibility', addToFrontmatter(`▸compatibility: ${'x'.repeat(501)}`), '500'],
+  ['invalid_allowed_tools', '$.allowed-tools', addToFrontmatter('▸allowed-tools: {a: b}'), 'tool names'],
+  ['invalid_license', '$.license', addToFrontmatter('▸license: [MIT]'), 'text'],
+  ['invalid_metadata', '$.metadata.tags', edit('metadata:', 'metadata:\n  ▸tags: [a]'), '"tags"'],
+  ['invalid_metadata', '$.metadata', edit('metadata:\n  aip-version: "0.6a1"', '▸metadata: 0.6a1'), 'map keys'],
+  [
+    'missing_aip_version',
+    '$.metadata.aip-version',
+    edit('metadata:\n  aip-version', '▸metadata:\n  other'),
+    'aip-version: "0.6a1"',
+  ],
+  ['aip_version_mismatch', '$.metadata.aip-version', edit('aip-version: "0.6a1"', '▸aip-version: 0.8'), 'format 0.8'],
+
+  ['invalid_body_yaml', undefined, edit('Read it.', '▸Read it: all'), 'in quotes: "Read it: all"'],
+  ['invalid_body_yaml', undefined, edit('    kind: router', '▸\tkind: router'), 'tabs'],
+  ['invalid_body_yaml', undefined, edit('Read it.\n', '▸Read it.\n  '), 'indent it less'],
+  ['invalid_body_yaml', undefined, edit('Read it.', '▸*carefully*'), 'alias'],
+  ['invalid_body_yaml', undefined, edit('      tone:', '      ▸__proto__:'), '__proto__'],
+  ['invalid_body', 'body:$', edit(BODY, '▸- a list\n'), 'mapping'],
+  ['schema_violation', 'body:$.purpse', edit('purpose:', '▸purpse:'), 'Did you mean "purpose"?'],
+  [
+    'schema_violation',
+    'body:$.trigger_when',
+    edit('trigger_when: [A message arrives.]', '▸trigger_when: ""'),
+    'must be a list',
+  ],
+  ['schema_violation', 'body:$.trigger_when[0]', edit('[A message arrives.]', '\n  - ▸Use when: asked'), 'in quotes'],
+  ['schema_violation', 'body:$.steps[1].kind', edit('kind: router', '▸kind: ruoter'), 'Did you mean "router"?'],
+  [
+    'schema_violation',
+    'body:$.steps[0].decision.threshold',
+    edit('thresholds:', '▸threshold:'),
+    'Did you mean "thresholds"?',
+  ],
+  ['schema_violation', 'body:$.steps[0].decision.thresholds.tone', edit('{tone: 0.7}', '{▸tone: 70}'), 'at most 1'],
+  [
+    'schema_violation',
+    'body:$.steps[0].decision.questions.tone.choice.instructions',
+    edit('tone:\n        type: choice\n        instructions: Which tone?', '▸tone:\n        type: choice'),
+    '"instructions" is missing',
+  ],
+  [
+    'schema_violation',
+    'body:$.steps[1].router.branches',
+    edit('branches:\n      angry: escalate\n', '▸branches:\n'),
+    'at least 2 branches',
+  ],
+  ['schema_violation', 'body:$.steps[2].execution.outputs[0].type', edit('type: integer', '▸type: int'), '"integer"'],
+  ['schema_violation', 'body:$.steps[2].execution.script', edit('script: scripts/', '▸script: '), 'under scripts/'],
+
+  ['duplicate_step_name', 'body:$.steps[3].name', edit('name: reply', '▸name: escalate'), '"escalate"'],
+  [
+    'invalid_start_step',
+    'body:$.steps[0].kind',
+    edit(
+      'steps:\n',
+      'steps:\n  - {name: a, ▸kind: router, description: x, branch_on: tone, branches: {a: triage, b: end}}\n',
+    ),
+    '"router"',
+  ],
+  [
+    'missing_end_step',
+    'body:$.steps',
+    whole(SKILL['SKILL.md'].replace('steps:\n', '▸steps:\n').replace(/ {2}- name: end\n.*\n.*\n/, '')),
+    'Add one',
+  ],
+  ['multiple_end_steps', 'body:$.steps', addStep('{name: stop, kind: end, inputs: []}'), '"end", "stop"'],
+  [
+    'unknown_step_reference',
+    'body:$.steps[0].inputs_to',
+    edit('inputs_to: by-tone', '▸inputs_to: by-tune'),
+    'Did you mean "by-tone"?',
+  ],
+  ['unknown_step_reference', 'body:$.steps[1].branches', edit('calm: reply', '▸calm: replay'), 'Did you mean "reply"?'],
+  ['unreachable_step', 'body:$.steps[5]', addStep(spareTask('spare', 'end')), '"spare"'],
+  [
+    'no_path_to_end',
+    'body:$.steps[2]',
+    whole(edit('end # after a ticket', 'escalate')['SKILL.md'].replace('name: escalate', '▸name: escalate')),
+    '"escalate"',
+  ],
+  [
+    'unknown_branch_value',
+    'body:$.steps[1].branches.clam',
+    edit('calm: reply', '▸clam: reply'),
+    'Did you mean "calm"?',
+  ],
+  [
+    'duplicate_branch_value',
+    'body:$.steps[1].branches.yes',
+    whole(
+      skillOf([decision('ask', {}, { ok: NOUL }, 'by'), router('by', 'ok', { true: 'end', yes: 'end' }), end()])[
+        'SKILL.md'
+      ].replace('yes: end', '▸yes: end'),
+    ),
+    'two branches for true',
+  ],
+
+  [
+    'missing_outputs',
+    'body:$.steps[3]',
+    whole(edit('    outputs: [{name: text, type: string}]\n', '')['SKILL.md'].replace('name: reply', '▸name: reply')),
+    '"outputs"',
+  ],
+  [
+    'duplicate_output_name',
+    'body:$.steps[2].outputs[1].name',
+    edit('integer}', 'integer}, {▸name: ticket, type: string}'),
+    '"ticket" twice',
+  ],
+  [
+    'duplicate_input_name',
+    'body:$.steps[0].inputs[1].name',
+    edit('message, type: string}', 'message, type: string}, {▸name: message, type: float}'),
+    '"message" twice',
+  ],
+  ['duplicate_producer', 'body:$.steps[3]', edit('{name: text', '▸{name: ticket'), 'step "escalate"'],
+  ['duplicate_producer', 'body:$.steps[3]', edit('{name: text', '▸{name: message'), 'the start input'],
+  [
+    'type_mismatch',
+    'body:$.steps[4].inputs[0].type',
+    edit('inputs: []', 'inputs: [{name: tone, ▸type: integer}]'),
+    'as string',
+  ],
+  [
+    'unproduced_input',
+    'body:$.steps[4]',
+    edit('inputs: []', 'inputs: [▸{name: ticket, type: integer}]'),
+    'without passing step "escalate"',
+  ],
+  [
+    'unproduced_input',
+    'body:$.steps[2]',
+    edit('{name: tone, type: string}', '▸{name: ticket, type: integer}'),
+    'without passing step "escalate"',
+  ],
+  [
+    'unproduced_input',
+    'body:$.steps[3]',
+    edit('{type: string, name: message}', '▸{type: string, name: mesage}'),
+    'Did you mean "message"?',
+  ],
+  [
+    'unproduced_input',
+    'body:$.steps[1]',
+    whole(edit('      tone:', '      tones:')['SKILL.md'].replace('branch_on: tone', '▸branch_on: tone')),
+    'Did you mean "tones"?',
+  ],
+
+  [
+    'missing_requires',
+    'body:$.requires',
+    whole(edit('requires: {interpreter: {name: node}}\n', '')['SKILL.md'].replace('name: escalate', '▸name: escalate')),
+    'requires:',
+  ],
+  ['undeclared_launcher', 'body:$.steps[2].command[0]', edit('[node,', '[▸deno,'), '"deno"'],
+  [
+    'undeclared_launcher',
+    'body:$.steps[2]',
+    whole(edit('    command: [node, file.mjs]\n', '')['SKILL.md'].replace('name: escalate', '▸name: escalate')),
+    '[node, file.mjs]',
+  ],
+  [
+    'unknown_threshold_question',
+    'body:$.steps[0].thresholds.tune',
+    edit('{tone: 0.7}', '{▸tune: 0.7}'),
+    'Did you mean "tone"?',
+  ],
+  ['missing_resource', 'body:$.steps[3]', edit('[assets/policy', '[▸assets/polcy'), 'Did you mean "assets/policy.md"?'],
+  [
+    'unknown_asset_stem',
+    'body:$.steps[3].template',
+    edit('{assets[policy]}', '▸{assets[polcy]} {assets[polcy]}', 'assets/reply.md'),
+    'Did you mean "policy"?',
+  ],
+];
+
+const WARNINGS = [
+  ['runtime_block_outdated', undefined, edit('  aip-version: "0.6a1"', '▸  aip-version: "0.6a0"'), 'still runs'],
+  ['duplicate_key', undefined, edit('description: Read it.', 'description: x\n    ▸description: y'), '"description"'],
+  [
+    'duplicate_asset_stem',
+    'body:$.steps[3].assets[0]',
+    { ...edit('[assets/policy.md', '[▸assets/policy.md, assets/policy.txt'), 'assets/policy.txt': '' },
+    'never sees',
+  ],
+  [
+    'undeclared_placeholder',
+    'body:$.steps[3].template',
+    edit('{message}', '▸{tone}', 'assets/reply.md'),
+    'stay as written',
+  ],
+];
+
+test('the skill that the tables spoil is valid', () => {
+  expect(run({}).issues).toEqual([]);
+});
+
+describe.each([
+  ['an error', MISTAKES, undefined],
+  ['a warning', WARNINGS, 'warning'],
+])('one mistake gives %s, and nothing else', (_, table, severity) => {
+  test.each(table.map(([kind, location, changes, says, rest]) => ({ kind, location, changes, says, rest })))(
+    '$kind: $says',
+    ({ kind, location, changes, says, rest }) => {
+      const { issues, procedure, place } = run(changes, rest);
+      const message = expect.stringContaining(says);
+      expect(issues).toEqual([{ path: expect.any(String), kind, location, severity, message, ...place }]);
+      expect(procedure !== undefined).toBe(severity === 'warning');
+    },
+  );
+});
+
+test('the tables hold every kind but those of a folder that cannot be read', () => {
+  const covered = new Set([...MISTAKES, ...WARNINGS].map(([kind]) => kind));
+  expect(ISSUE_KINDS.filter((kind) => !covered.has(kind))).toEqual(['file_not_found', 'not_a_directory']);
+});
+
+const kindsOf = ({ issues }) => issues.map(({ kind }) => kind);
+const link = (name, next) => task(name, {}, { [name]: 'string' }, next);
+
+describe('several mistakes', () => {
+  test('are reported together where they are independent', () => {
+    const text = SKILL['SKILL.md'].replace('name: demo', 'name: other').replace('calm: reply', 'calm: nowhere');
+    expect(kindsOf(run({ 'SKILL.md': text, 'scripts/file.mjs': undefined }))).toEqual([
+      'name_mismatch',
+      'unknown_step_reference',
+      'missing_resource',
+    ]);
+  });
+
+  test('a cut-off chain is one issue, at its head, in whatever order it is written', () => {
+    const { issues } = validate(skillOf([link('a', 'end'), link('d', 'end'), link('b', 'c'), link('c', 'd'), end()]));
+    expect(issues).toMatchObject([{ kind: 'unreachable_step', location: 'body:$.steps[2]' }]);
+  });
+
+  test('a closed loop is one issue, and not one for each step that leads to it', () => {
+    const { issues } = validate(skillOf([link('a', 'b'), link('b', 'c'), link('c', 'd'), link('d', 'c'), end()]));
+    expect(issues).toMatchObject([{ kind: 'no_path_to_end', location: 'body:$.steps[2]' }]);
+  });
+
+  test('a slip in a template that two steps share is one issue', () => {
+    const skill = skillOf([link('a', 'b'), link('b', 'end'), end()], { 'assets/task.md': '{assets[x]}' });
+    expect(kindsOf(validate(skill))).toEqual(['unknown_asset_stem']);
+  });
+
+  test('a misnamed interpreter is one issue, however many scripts use it', () => {
+    const second =
+      '{name: b, kind: execution, description: x, inputs: [], script: scripts/file.mjs, command: [node], inputs_to: end}';
+    const text = addStep(second)['SKILL.md'].replace('end # after a ticket', 'b').replace('name: node', 'name: nodejs');
+    expect(kindsOf(run(whole(text)))).toEqual(['undeclared_launcher']);
+  });
+});
+
+describe('a published runtime block is known by its hash', () => {
+  const block = '# Published\n- **`end`**: stop.';
+  const hashingTo = (hash) =>
+    validateSkill(folderOf({ ...SKILL, ...edit(RUNTIME_BLOCK, block) }), (data) =>
+      data === block ? hash : sha256(data),
+    );
+
+  test.each([
+    ['0.6a1', 'b625e7a169315a9b5f8798a1205449ecd929bd060fdb43cf67868609162a936f', [], true],
+    ['0.6a0', '7c63ad5830d619541498163b459338dc7359ad74e160ba5bf26a6b4091f0a79c', ['runtime_block_outdated'], true],
+    ['0.5a1', 'f94c9a132dad99f2e89a03de4c2b1ac0d35a5853b5a32cbba022df50d2bc7602', ['runtime_block_outdated'], false],
+  ])('%s', (_, hash, kinds, runs) => {
+    const validation = hashingTo(hash);
+    expect(kindsOf(validation)).toEqual(kinds);
+    expect(validation.procedure !== undefined).toBe(runs);
+  });
+});
+
+describe('limits', () => {
+  const padded = (count) => Object.fromEntries(Array.from({ length: count - 4 }, (_, n) => [`source/${n}`, '']));
+
+  test('5,000 files pass, and one more does not', () => {
+    expect(run(padded(LIMITS.skillFiles)).issues).toEqual([]);
+    expect(run(padded(LIMITS.skillFiles + 1)).issues).toMatchObject([
+      { kind: 'limit_exceeded', message: expect.stringContaining('5,000 files') },
+    ]);
+  });
+
+  test('a skill over 64 MiB is refused', () => {
+    const { files } = folderOf(SKILL);
+    const large = { path: 'source/large', bytes: new Uint8Array(LIMITS.skillBytes), mode: 0o644 };
+    expect(validateSkill({ files: [...files, large] }, sha256).issues).toMatchObject([
+      { kind: 'limit_exceeded', message: expect.stringContaining('64 MiB') },
+    ]);
+  });
+
+  test('2,000 steps pass', () => {
+    const last = LIMITS.steps - 2;
+    const chain = Array.from({ length: last + 1 }, (_, n) => link(`s${n}`, n < last ? `s${n + 1}` : 'end'));
+    expect(valid(validate(skillOf([...chain, end({ s0: 'string' })]))).definition.steps).toHaveLength(LIMITS.steps);
+  });
+
+  test.each([
+    ['an alias that holds itself', 'x: &x [*x]', '100 levels'],
+    ['deep nesting', `x: ${'['.repeat(101)}${']'.repeat(101)}`, '100 levels'],
+    ['aliases that multiply a long text', `x: &x ${'a'.repeat(100_000)}\ny: [${'*x,'.repeat(200)}]`, '16 MiB'],
+  ])('%s is refused', (_, line, limit) => {
+    expect(run(addToFrontmatter(line)).issues).toMatchObject([
+      { kind: 'limit_exceeded', message: expect.stringContaining(limit) },
+    ]);
+  });
+});
+
+test('an upload has no folder name to match', () => {
+  expect(run(edit('name: demo', 'name: other'), { name: undefined }).procedure.meta.name).toBe('other');
+});
+
+test('a path given twice is refused', () => {
+  const { files } = folderOf(SKILL);
+  expect(validateSkill({ files: [...files, files[1]] }, sha256).issues).toMatchObject([
+    { kind: 'unsafe_path', path: 'scripts/file.mjs' },
+  ]);
+});
