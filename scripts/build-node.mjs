@@ -17,7 +17,7 @@ await build({
   sourcemap: 'linked',
   sourcesContent: false,
   // These find files of their own at run time.
-  external: ['better-sqlite3', 'next', 'open'],
+  external: ['@napi-rs/keyring', 'better-sqlite3', 'next', 'open'],
   // Bundled CommonJS packages still `require` Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   logLevel: 'warning',
