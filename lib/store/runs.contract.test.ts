@@ -149,9 +149,11 @@ describe('workers', () => {
   test('the queue has delegated scripts, oldest first', async () => {
     const mine = await moved(await started({ delegate: true }), YES);
     const theirs = await moved(await started({ delegate: true, actor: AGENT }), YES);
-    await started({ delegate: true });
+    const undecided = await started({ delegate: true });
     await moved(await started(), { ...YES, claim: false });
     expect(await queue()).toEqual([mine.id, theirs.id]);
+    expect(await queue({ decides: true, tasks: ['ask'] })).toEqual([mine.id, theirs.id, undecided.id]);
+    expect(await queue({ skip: [`${mine.id}@2`, `${theirs.id}@1`] })).toEqual([theirs.id]);
     expect(await queue({ limit: 1 })).toEqual([mine.id]);
     expect(await queue({ starter: AGENT.id })).toEqual([theirs.id]);
     expect(await queue({ skip: [`demo@${skill.revision}`] })).toEqual([]);

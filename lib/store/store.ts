@@ -150,7 +150,11 @@ export interface QueueFilter {
   worker: string;
   /** Only this principal's runs. */
   starter?: string;
-  /** As `name@revision`. */
+  /** Also the runs that await a decision. */
+  decides?: boolean;
+  /** Also those that await a client task at one of these steps. */
+  tasks?: readonly string[];
+  /** Each is `name@revision`, or `run_id@version`. */
   skip: readonly string[];
   /** A run stays with its last worker, if that one has been seen since this time. */
   aliveSince: string;
@@ -162,6 +166,6 @@ export interface WorkerStore {
   remove(id: string): Promise<void>;
   seenSince(time: string): Promise<Worker[]>;
   forgetUnseenSince(time: string): Promise<void>;
-  /** Delegated runs whose script waits to be claimed, oldest first. */
+  /** Delegated runs that this worker could move on, oldest first: by default, those whose script waits to be claimed. */
   queue(filter: QueueFilter): Promise<RunRow[]>;
 }

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import type { SkillFile } from '../../format/files.ts';
 import type { Definition } from '../../format/procedure.ts';
 import type { ManifestEntry } from '../../format/revision.ts';
@@ -6,7 +5,7 @@ import type { SearchHit } from '../../protocol/catalog.ts';
 import { type Page, type PageQuery, pageOf } from '../../protocol/paging.ts';
 import { SEARCH_WEIGHTS, searchTextOf, spaced } from '../search-text.ts';
 import type { CatalogStore, NameRecord, RevisionRecord, RevisionRef, Write } from '../store.ts';
-import { type Connection, query } from './connection.ts';
+import { type Connection, listOf, query } from './connection.ts';
 
 const SHORTEST_PREFIX = 3;
 
@@ -90,9 +89,7 @@ export class SqliteCatalog implements CatalogStore {
 
   async files(ref: RevisionRef, paths?: readonly string[]): Promise<SkillFile[]> {
     const all = filesOf(ref).innerJoin('blobs', 'blobs.sha256', 'files.sha256').select(['path', 'bytes', 'mode']);
-    return this.#db.all(
-      paths ? all.where('path', 'in', sql<string>`(SELECT value FROM json_each(${JSON.stringify(paths)}))`) : all,
-    );
+    return this.#db.all(paths ? all.where('path', 'in', listOf(paths)) : all);
   }
 
   putContent({ name, revision, definition, files }: Extract<Write, { put: 'content' }>): void {

@@ -4,9 +4,11 @@ import {
   DummyDriver,
   type InferResult,
   Kysely,
+  type RawBuilder,
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
+  sql,
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Tables } from './tables.generated.ts';
@@ -22,6 +24,10 @@ export const query = new Kysely<Tables>({
     createQueryCompiler: () => new SqliteQueryCompiler(),
   },
 });
+
+/** For `in`: one parameter however long the list, so that one prepared statement serves. */
+export const listOf = <Value extends string | number>(values: readonly Value[]): RawBuilder<Value> =>
+  sql`(SELECT value FROM json_each(${JSON.stringify(values)}))`;
 
 export class Connection {
   readonly database: Database.Database;
