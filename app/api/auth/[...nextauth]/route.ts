@@ -1,0 +1,1 @@
+export { GET, POST } from '@/lib/api/next-auth.ts';

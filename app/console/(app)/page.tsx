@@ -1,0 +1,3 @@
+export { CatalogScreen as default } from '@/components/catalog/catalog-screen.tsx';
+
+export const metadata = { title: 'Catalog' };

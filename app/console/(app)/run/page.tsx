@@ -1,0 +1,3 @@
+export { StartScreen as default } from '@/components/runs/start-screen.tsx';
+
+export const metadata = { title: 'Start a run' };

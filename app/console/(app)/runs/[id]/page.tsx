@@ -1,0 +1,3 @@
+export { RunScreen as default } from '@/components/runs/run-screen.tsx';
+
+export const metadata = { title: 'Run' };

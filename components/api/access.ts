@@ -1,0 +1,27 @@
+import { queryOptions, useQuery } from '@tanstack/react-query';
+import type { Principal, Token, WhoAmI } from '@/lib/protocol/access.ts';
+import type { Scope } from '@/lib/protocol/scopes.ts';
+import { get } from './http.ts';
+
+export const ACCESS = ['access'];
+
+export const meQuery = queryOptions({ queryKey: [...ACCESS, 'me'], queryFn: () => get<WhoAmI>('/access/me') });
+export const usersQuery = queryOptions({
+  queryKey: [...ACCESS, 'users'],
+  queryFn: () => get<Principal[]>('/access/users'),
+});
+export const tokensQuery = queryOptions({
+  queryKey: [...ACCESS, 'tokens'],
+  queryFn: () => get<Token[]>('/access/tokens'),
+});
+
+export interface Me extends WhoAmI {
+  /** Decides which controls to show. The server decides what is allowed. */
+  can(...anyOf: Scope[]): boolean;
+}
+
+/** For use inside the shell, which shows no screen until it knows who is there. */
+export function useMe(): Me {
+  const me = useQuery(meQuery).data as WhoAmI;
+  return { ...me, can: (...anyOf) => anyOf.some((scope) => me.scopes.includes(scope)) };
+}

@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
+import { useMe } from '../api/access.ts';
+import type { LoggedRun } from '../api/runs.ts';
+import { KindIcon } from '../procedure/kinds.tsx';
+import { type StepView, stepNamed } from '../procedure/steps.ts';
+import { AWAITING, isOver, mayAnswer, STATUSES } from '../runs/status.tsx';
+import { Badge } from '../ui/badge.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Values } from '../ui/values.tsx';
+import { DecisionPause } from './decision-pause.tsx';
+import { FailurePause } from './failure-pause.tsx';
+import type { PauseProps } from './pause-of.ts';
+import { ReviewPause } from './review-pause.tsx';
+import { ScriptPause } from './script-pause.tsx';
+import { TaskPause } from './task-pause.tsx';
+import { useAnswer } from './use-answer.ts';
+
+function bodyOf(props: Omit<PauseProps<never>, 'pause'>): ReactNode {
+  const { pause } = props.run;
+  switch (pause.kind) {
+    case 'decision':
+      return <DecisionPause {...props} pause={pause} />;
+    case 'review':
+      return <ReviewPause {...props} pause={pause} />;
+    case 'client_task':
+      return <TaskPause {...props} pause={pause} />;
+    case 'execute':
+      return <ScriptPause {...props} pause={pause} />;
+    case 'error':
+      return <FailurePause {...props} pause={pause} />;
+    case 'done':
+      return <Values values={pause.state} />;
+  }
+}
+
+interface Props {
+  run: LoggedRun;
+  info: RevisionInfo;
+  onAnswered?(): void;
+}
+
+function Card({ run, info, onAnswered }: Props) {
+  const allowed = mayAnswer(useMe(), run);
+  const answering = useAnswer(run, onAnswered);
+  const step = stepNamed(info, run.step) as StepView;
+  const status = STATUSES[run.status];
+  return (
+    <section aria-label="Current step" className="card shadow-xs">
+      <div className="flex items-start gap-2.5 border-b px-4 py-3">
+        <KindIcon kind={step.kind} />
+        <div className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
+          <h2 className="font-semibold">{run.status === 'done' ? 'Result' : step.name}</h2>
+          <p className="text-muted">{step.description}</p>
+        </div>
+        <Badge tone={status.tone}>{run.awaiting ? AWAITING[run.awaiting] : status.label}</Badge>
+      </div>
+      <div className="space-y-4 p-4">
+        {bodyOf({ run, step, answering: allowed ? answering : undefined })}
+        {!allowed && !isOver(run) && run.status !== 'running' && (
+          <Notice tone="info">This waits for {run.started_by.name}, or for someone with the review scope.</Notice>
+        )}
+      </div>
+    </section>
+  );
+}
+
+/** Where a run stands, and the form that moves it on. What was typed for one pause never carries over to another. */
+export const PauseCard = (props: Props) => <Card key={`${props.run.run_id}:${props.run.version}`} {...props} />;

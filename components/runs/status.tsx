@@ -1,0 +1,37 @@
+import { Ban, Check, Clock, LoaderCircle, type LucideIcon, X } from 'lucide-react';
+import type { Awaited, RunStatus } from '@/lib/engine/run.ts';
+import type { RunRecord } from '@/lib/protocol/runs.ts';
+import type { Me } from '../api/access.ts';
+import { Badge } from '../ui/badge.tsx';
+import type { Tone } from '../ui/tone.ts';
+
+export const STATUSES: Record<RunStatus, { label: string; icon: LucideIcon; tone: Tone }> = {
+  done: { label: 'Done', icon: Check, tone: 'ok' },
+  running: { label: 'Running', icon: LoaderCircle, tone: 'info' },
+  paused: { label: 'Paused', icon: Clock, tone: 'warn' },
+  failed: { label: 'Failed', icon: X, tone: 'bad' },
+  cancelled: { label: 'Cancelled', icon: Ban, tone: 'muted' },
+};
+
+export const AWAITING: Record<Awaited, string> = {
+  decision: 'Decision',
+  review: 'Review',
+  client_task: 'Task',
+  claim: 'Script waiting',
+  script: 'Script running',
+};
+
+export function StatusBadge({ status }: { status: RunStatus }) {
+  const { label, icon: Icon, tone } = STATUSES[status];
+  return (
+    <Badge tone={tone}>
+      <Icon /> {label}
+    </Badge>
+  );
+}
+
+export const isOver = ({ pause }: RunRecord): boolean =>
+  pause.kind === 'done' || (pause.kind === 'error' && !pause.resumable);
+
+export const mayAnswer = ({ can, actor }: Me, run: RunRecord): boolean =>
+  can('review') || (can('run') && actor.id === run.started_by.id);

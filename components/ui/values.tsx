@@ -1,0 +1,45 @@
+import clsx from 'clsx';
+import type { Json, JsonObject } from '@/lib/format/values.ts';
+import { CopyButton } from './copy.tsx';
+import { ScrollBox } from './scroll-box.tsx';
+
+/** A value may be 16 MiB, and laying that out would freeze the page. */
+const LONGEST_SHOWN = 20_000;
+const SHORT = 200;
+
+export const textOf = (value: Json): string =>
+  typeof value === 'string' && value ? value : JSON.stringify(value, null, 2);
+
+export function Value({ value }: { value: Json }) {
+  const text = textOf(value);
+  const look = clsx('whitespace-pre-wrap wrap-anywhere', text !== value && 'font-mono text-xs/5 text-info');
+  if (text.length < SHORT) return <div className={look}>{text}</div>;
+  return (
+    <>
+      <ScrollBox className={clsx(look, 'max-h-60')}>{text.slice(0, LONGEST_SHOWN)}</ScrollBox>
+      {text.length > LONGEST_SHOWN && (
+        <p className="flex items-center text-xs text-muted">
+          The first {LONGEST_SHOWN.toLocaleString()} of {text.length.toLocaleString()} characters
+          <CopyButton text={text} what="all of it" />
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Values({ values }: { values: JsonObject }) {
+  const entries = Object.entries(values);
+  if (entries.length === 0) return <p className="text-muted">Nothing</p>;
+  return (
+    <dl className="grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-4 gap-y-1.5 rounded-md border bg-canvas px-3 py-2">
+      {entries.map(([key, value]) => (
+        <div key={key} className="contents">
+          <dt className="font-mono text-xs/5 text-muted wrap-anywhere">{key}</dt>
+          <dd>
+            <Value value={value} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
