@@ -1,0 +1,133 @@
+import { APICallError, type LanguageModelV3CallOptions, type SharedV3Warning } from '@ai-sdk/provider';
+import { maskerFor } from '../host/mask.ts';
+import type { Env } from '../host/paths.ts';
+import type { ChatModel, ChatReply, ChatRequest } from './chat-types.ts';
+import { type Endpoint, endpointOf } from './endpoint.ts';
+import { ModelError } from './model-error.ts';
+import { type Aliases, type ResolvedModel, resolveModel } from './model-name.ts';
+import { promptOf } from './prompt.ts';
+import type { Protocol } from './providers.ts';
+import { type Failure, waitToRetry } from './retry.ts';
+import type { Send, WireResult } from './wire/wire.ts';
+
+export interface ChatOptions {
+  env?: Env;
+  /** In place of the default ones. */
+  aliases?: Aliases;
+  /** For each attempt. The default is AIP_MODEL_TIMEOUT, else 600. */
+  timeoutSeconds?: number;
+  /** After 408, 429, 5xx or a lost connection. The default is 3. */
+  retries?: number;
+}
+
+const WIRES: Record<Protocol, () => Promise<Send>> = {
+  openai: async () => (await import('./wire/openai.ts')).sendChat,
+  'openai-responses': async () => (await import('./wire/openai.ts')).sendResponses,
+  anthropic: async () => (await import('./wire/anthropic.ts')).send,
+  gemini: async () => (await import('./wire/gemini.ts')).send,
+  cohere: async () => (await import('./wire/cohere.ts')).send,
+  ollama: async () => (await import('./wire/ollama.ts')).send,
+  compatible: async () => (await import('./wire/compatible.ts')).send,
+};
+
+const LONGEST_MESSAGE = 600;
+const THINKING = /^\s*<think>(.*?)<\/think>\s*/s;
+
+function warningText(warning: SharedV3Warning): string {
+  return warning.type === 'other' ? warning.message : (warning.details ?? `${warning.feature} is not supported`);
+}
+
+function replyOf({ content, usage, ...result }: WireResult, model: ResolvedModel): ChatReply {
+  const joined = (type: 'text' | 'reasoning'): string =>
+    content.map((part) => (part.type === type ? part.text : '')).join('');
+  const text = joined('text');
+  const { unified, raw } = result.finishReason;
+  if (content.length === 0 && unified !== 'stop' && unified !== 'length') {
+    throw new Error(`its reply holds no answer${raw ? ` (${raw})` : ''}`);
+  }
+  // Open models write their reasoning ahead of the answer, and many hosts pass it on as it is.
+  const [span = '', thought] = THINKING.exec(text) ?? [];
+  return {
+    text: text.slice(span.length),
+    reasoning: joined('reasoning') || thought?.trim() || undefined,
+    model: result.response?.modelId || model.id,
+    finishReason: unified,
+    usage: {
+      inputTokens: usage.inputTokens.total,
+      outputTokens: usage.outputTokens.total,
+      cachedTokens: usage.inputTokens.cacheRead,
+      cacheCreationTokens: usage.inputTokens.cacheWrite,
+      reasoningTokens: usage.outputTokens.reasoning,
+      raw: usage.raw,
+    },
+    tokens: result.tokens?.length ? result.tokens : undefined,
+    warnings: result.warnings.map(warningText),
+  };
+}
+
+function failureOf(error: unknown, { baseUrl }: Endpoint): Failure {
+  const { message, code, cause } = error as NodeJS.ErrnoException;
+  const { statusCode: status, responseHeaders: headers, responseBody } = APICallError.isInstance(error) ? error : {};
+  if (status !== undefined && status >= 300) {
+    // The SDK falls back on the status text when an error is not in the shape that it expects.
+    const said = responseBody && !responseBody.includes(message) ? `${message}: ${responseBody}` : message;
+    const passing = status === 408 || status === 429 || status >= 500;
+    return { message: `answered ${status}: ${said}`, status, headers, passing };
+  }
+  if (status !== undefined) return { message: `sent a reply that cannot be read: ${message}`, passing: false };
+  const lost = code ?? (cause as NodeJS.ErrnoException | undefined)?.code;
+  if (lost) return { message: `could not be reached at ${baseUrl} (${lost})`, passing: true };
+  return { message: `failed: ${message}`, passing: false };
+}
+
+function timeoutFrom({ AIP_MODEL_TIMEOUT: typed }: Env): number {
+  const seconds = Number(typed || 600);
+  if (seconds > 0 && seconds <= 86_400) return seconds;
+  throw new ModelError(`AIP_MODEL_TIMEOUT must be a number of seconds, up to a day, not ${JSON.stringify(typed)}.`);
+}
+
+function callOf(request: ChatRequest, protocol: Protocol): LanguageModelV3CallOptions {
+  const { messages, temperature, topP, json } = request;
+  const responseFormat = json && { type: 'json' as const, schema: json === true ? undefined : json };
+  return { prompt: promptOf(messages, protocol), temperature, topP, responseFormat };
+}
+
+/** A chat model by name. Its key and its provider's code are looked for at the first call, and not before. */
+export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
+  const { env = process.env, aliases, retries = 3, timeoutSeconds = timeoutFrom(env) } = options;
+  const model = resolveModel(name, aliases);
+  let connection: Promise<[Endpoint, Send]> | undefined;
+
+  async function generate(request: ChatRequest): Promise<ChatReply> {
+    connection ??= Promise.all([endpointOf(model.provider, env), WIRES[model.provider.protocol]()]);
+    const [endpoint, send] = await connection;
+    const { signal, logprobs = false } = request;
+    const cacheKey = request.messages.some(({ cache }) => cache) ? request.cacheKey : undefined;
+    const call = callOf(request, model.provider.protocol);
+
+    for (let attempt = 0; ; attempt++) {
+      signal?.throwIfAborted();
+      const stop = new AbortController();
+      const abort = (): void => stop.abort();
+      const timer = setTimeout(abort, timeoutSeconds * 1000);
+      signal?.addEventListener('abort', abort);
+      let failure: Failure;
+      try {
+        const settings = { ...model, ...endpoint, cacheKey, logprobs };
+        return replyOf(await send({ ...call, abortSignal: stop.signal }, settings), model);
+      } catch (error) {
+        signal?.throwIfAborted();
+        // A model that ran out of time may still be billed, so it is not asked again unprompted.
+        const late = { message: `did not answer within ${timeoutSeconds} s`, passing: false };
+        failure = stop.signal.aborted ? late : failureOf(error, endpoint);
+      } finally {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', abort);
+      }
+      if (attempt < retries && (await waitToRetry(failure, attempt, signal))) continue;
+      const message = maskerFor(env, [endpoint.key]).mask(`The model ${model.name} ${failure.message}`);
+      throw new ModelError(message.slice(0, LONGEST_MESSAGE), failure.status);
+    }
+  }
+  return { ...model, generate };
+}

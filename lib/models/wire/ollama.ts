@@ -1,0 +1,48 @@
+import type { LanguageModelV3Message } from '@ai-sdk/provider';
+import { createOllama } from 'ollama-ai-provider-v2';
+import type { ReplyToken } from '../chat-types.ts';
+import { httpFetch } from '../http-fetch.ts';
+import type { Effort } from '../model-name.ts';
+import { endingIn, type Send, TOP_LOGPROBS } from './wire.ts';
+
+const THINK: Record<Effort, string | false> = {
+  none: false,
+  minimal: 'low',
+  low: 'low',
+  medium: 'medium',
+  high: 'high',
+  xhigh: 'high',
+  max: 'high',
+};
+
+/** The provider package sends an image's data as it finds it, needs text beside it, and drops other files unsaid. */
+function withImagesEncoded(message: LanguageModelV3Message): LanguageModelV3Message {
+  if (message.role !== 'user') return message;
+  const content = message.content.flatMap((part): typeof message.content => {
+    if (part.type === 'text') return [part];
+    if (!part.mediaType.startsWith('image/')) throw new Error(`Ollama takes text and images, not ${part.filename}.`);
+    const data = Buffer.from(part.data as Uint8Array).toString('base64');
+    return [
+      { type: 'text', text: `\n${part.filename}` },
+      { ...part, data },
+    ];
+  });
+  return { ...message, content };
+}
+
+export const send: Send = async ({ temperature, topP, ...call }, { baseUrl, key, id, effort, logprobs }) => {
+  // Ollama reads sampling from `options` alone, and the package knows neither levels of thinking nor log-probabilities.
+  const added = {
+    options: { temperature, top_p: topP },
+    think: effort && THINK[effort],
+    ...(logprobs && { logprobs, top_logprobs: TOP_LOGPROBS }),
+  };
+  const provider = createOllama({
+    baseURL: endingIn(baseUrl, '/api'),
+    headers: key ? { authorization: `Bearer ${key}` } : {},
+    fetch: (url, init) =>
+      httpFetch(url, { ...init, body: JSON.stringify({ ...JSON.parse(init?.body as string), ...added }) }),
+  });
+  const result = await provider(id).doGenerate({ ...call, prompt: call.prompt.map(withImagesEncoded) });
+  return { ...result, tokens: (result.response?.body as { logprobs?: ReplyToken[] } | undefined)?.logprobs };
+};

@@ -1,0 +1,23 @@
+import { createOpenAI } from '@ai-sdk/openai';
+import type { ReplyToken } from '../chat-types.ts';
+import { httpFetch } from '../http-fetch.ts';
+import { type Send, TOP_LOGPROBS } from './wire.ts';
+
+const sendBy =
+  (api: 'chat' | 'responses'): Send =>
+  async (call, { baseUrl, key, id, effort, cacheKey, logprobs }) => {
+    const openai = {
+      reasoningEffort: effort,
+      promptCacheKey: cacheKey,
+      logprobs: logprobs ? TOP_LOGPROBS : undefined,
+      // The Responses API keeps every conversation unless told not to.
+      store: api === 'responses' ? false : undefined,
+    };
+    const model = createOpenAI({ baseURL: baseUrl, apiKey: key, fetch: httpFetch })[api](id);
+    const result = await model.doGenerate({ ...call, providerOptions: { openai } });
+    const tokens = result.providerMetadata?.openai?.logprobs as unknown as (ReplyToken | ReplyToken[])[] | undefined;
+    return { ...result, tokens: tokens?.flat() };
+  };
+
+export const sendChat: Send = sendBy('chat');
+export const sendResponses: Send = sendBy('responses');
