@@ -23,7 +23,8 @@ export function callsTo(url, token) {
       body: typeof body === 'object' ? JSON.stringify(body) : body,
       headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
     });
-    const bytes = Buffer.from(await response.arrayBuffer());
+    const isStream = response.headers.get('content-type') === 'text/event-stream';
+    const bytes = Buffer.from(isStream ? ((await response.body.cancel()) ?? []) : await response.arrayBuffer());
     const isJson = bytes.length > 0 && response.headers.get('content-type') === 'application/json';
     return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(bytes.toString()) : bytes };
   }

@@ -9,9 +9,17 @@ import { readBody, readBytes, readIdempotency, readQuery } from './request.ts';
 import { json, type Route } from './route.ts';
 import { accessRoutes } from './routes/access.ts';
 import { catalogRoutes } from './routes/catalog.ts';
+import { eventRoutes } from './routes/events.ts';
+import { governanceRoutes } from './routes/governance.ts';
 import { runRoutes } from './routes/runs.ts';
 
-export const ROUTES: readonly Route[] = [...runRoutes, ...catalogRoutes, ...accessRoutes];
+export const ROUTES: readonly Route[] = [
+  ...runRoutes,
+  ...catalogRoutes,
+  ...governanceRoutes,
+  ...eventRoutes,
+  ...accessRoutes,
+];
 
 export interface ApiOptions extends OriginPolicy {
   /** Aborts when the server stops, which ends the calls that are only waiting. */
@@ -54,6 +62,7 @@ export function createApi(service: Service, options: ApiOptions): Hono {
             const call = new AbortController();
             wait = call;
             waiting.add(call);
+            call.signal.addEventListener('abort', () => waiting.delete(call));
             context.req.raw.signal.addEventListener('abort', () => call.abort());
             if (options.stopping.aborted) call.abort();
             return call.signal;
@@ -61,7 +70,8 @@ export function createApi(service: Service, options: ApiOptions): Hono {
         });
         return result instanceof Response ? result : json(result, route.status);
       } finally {
-        if (wait) waiting.delete(wait);
+        // A stream goes on after its handler has returned.
+        if (wait && !route.streams) waiting.delete(wait);
       }
     };
 

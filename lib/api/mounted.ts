@@ -6,6 +6,8 @@ export interface Mounted {
   service: Service;
   /** The store's secret, the same for every server on it. */
   secret: string;
+  /** The provider that people may sign in with, if one is set. */
+  oidc?: { issuer: string; client_id: string; client_secret: string; name: string };
 }
 
 /** Next bundles its routes apart from the server that opened the store. They meet on globalThis. */

@@ -32,6 +32,8 @@ export interface Route<Query = unknown, Body = unknown> {
   admit?(service: Service, caller: Caller): void;
   /** It adds to a run's log: it takes an Idempotency-Key, and its caller is checked inside the write. */
   appends?: true;
+  /** Its reply is server-sent events. */
+  streams?: true;
   /** Gives a Response, or a value to send as JSON. */
   handle(call: Call<Query, Body>): Promise<unknown>;
 }

@@ -15,6 +15,10 @@ export type RefusalKind =
   | 'invalid_skill'
   | 'invalid_input'
   | 'invalid_output'
+  | 'invalid_query'
+  | 'query_failed'
+  | 'too_many_attempts'
+  | 'not_supported'
   | 'unavailable'
   | 'internal';
 

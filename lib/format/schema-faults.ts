@@ -90,7 +90,11 @@ function demand(issue: z.core.$ZodIssue, value: unknown): string {
     case 'invalid_value':
       return oneOf(issue.values, value);
     case 'invalid_union':
-      return 'options' in issue && issue.options ? oneOf(issue.options, value) : 'has none of the forms allowed.';
+      return 'options' in issue && issue.options
+        ? oneOf(issue.options, value)
+        : issue.message.startsWith('must')
+          ? `${issue.message}.`
+          : 'has none of the forms allowed.';
     case 'invalid_key':
       return `${issue.issues[0]?.message}.`;
     case 'too_small':

@@ -10,6 +10,8 @@ export const principalSchema = actorSchema
   .omit({ token_id: true })
   .extend({ scopes, disabled: z.boolean(), created_at: text });
 
+const password = text.min(10).max(1_000);
+
 export const addPrincipalRequest = z.strictObject({
   name: text.regex(
     /^[\p{L}\p{N}][\p{L}\p{N}._@+-]{0,99}$/u,
@@ -17,7 +19,11 @@ export const addPrincipalRequest = z.strictObject({
   ),
   kind: actorSchema.shape.kind.default('user'),
   scopes: scopes.default(['run']),
+  /** For signing in to the console; users only. */
+  password: password.optional(),
 });
+
+export const changePrincipalRequest = z.strictObject({ scopes: scopes.optional(), password: password.optional() });
 
 export const tokenSchema = z.object({
   id: text,
@@ -55,12 +61,15 @@ export const adminEntrySchema = z.object({
     'unpin',
     'retire',
     'add_principal',
+    'change_principal',
     'disable_principal',
     'create_token',
     'revoke_token',
     'create_link',
     'sign_in',
     'sign_out',
+    'store_query',
+    'remove_query',
   ]),
   /** The procedure that it concerns, if any. */
   name: text.nullable(),
@@ -71,6 +80,7 @@ export const healthSchema = z.object({ status: z.literal('ok') });
 
 export type Principal = z.output<typeof principalSchema>;
 export type AddPrincipalRequest = z.input<typeof addPrincipalRequest>;
+export type ChangePrincipalRequest = z.output<typeof changePrincipalRequest>;
 export type Token = z.output<typeof tokenSchema>;
 export type CreateTokenRequest = z.input<typeof createTokenRequest>;
 export type CreatedToken = z.output<typeof createdTokenSchema>;

@@ -15,7 +15,11 @@ export const STATUS_OF = {
   invalid_skill: 422,
   invalid_input: 422,
   invalid_output: 422,
+  invalid_query: 422,
+  query_failed: 422,
+  too_many_attempts: 429,
   internal: 500,
+  not_supported: 501,
   unavailable: 503,
 } as const satisfies Record<RefusalKind, number>;
 

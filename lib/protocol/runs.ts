@@ -44,10 +44,23 @@ export const renewalSchema = z.object({
   expires_at: text.nullable(),
 });
 
+const time = z.union(
+  [z.iso.datetime({ offset: true }), z.iso.date()],
+  'must be a date, or a time such as 2030-01-31T09:00:00Z',
+);
+
 export const runsQuery = pageQuery(50).extend({
   name: text.optional(),
   revision: text.optional(),
   status: z.enum(RUN_STATUSES).optional(),
+  /** `person` is a decision, a review or a task. */
+  awaiting: z.enum([...AWAITED, 'person']).optional(),
+  /** The name of whoever started it. */
+  actor: text.optional(),
+  /** Started at or after `since`, and before `until`. */
+  since: time.optional(),
+  until: time.optional(),
+  order: z.enum(['newest', 'oldest']).optional(),
 });
 
 export const runSummarySchema = z.object({

@@ -37,7 +37,8 @@ export async function openApplication(config: ServerConfig, log: Logger, clock?:
 
   return {
     service,
-    secret: await store.secret(),
+    secret: (await store.setting('secret')) as string,
+    oidc: config.oidc,
     api: createApi(service, {
       localhostOpen: server.localhost_open,
       allowOrigins: server.allow_origins,

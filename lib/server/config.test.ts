@@ -65,7 +65,7 @@ test('the template changes nothing as it stands, and is valid with every line sw
     server: defaults.server,
     backend: defaults.backend,
   });
-  const on = EXAMPLE_CONFIG.replace(/^# (?=\w+ = )/gm, '').replace('token = "..."', 'token = "a"');
+  const on = EXAMPLE_CONFIG.replace(/^# (?=\w+ = |\[)/gm, '').replace('token = "..."', 'token = "a"');
   expect(load({ 'aip-server.toml': on }).server).toEqual({ ...defaults.server, token: 'a', read_token: '...' });
   for (const { variable, key } of SOURCES) if (key !== 'cache_dir') expect(EXAMPLE_CONFIG).toContain(variable);
 });

@@ -16,6 +16,7 @@ import { type Settings, SOURCES, settingsSchema, TABLES } from './settings.ts';
 export interface ServerConfig {
   server: Settings['server'];
   backend: Settings['backend'] & { root: string };
+  oidc: Settings['oidc'];
   defaultTimeout: number | null;
   /** The environment, with what the .env file adds. */
   env: Env;
@@ -69,6 +70,7 @@ function readTables(file: string, text: string): Tables {
 }
 
 function placeIn(file: string, text: string, at: Path): string {
+  if (!file) return 'The environment';
   const key = String(at.findLast((part) => typeof part === 'string'));
   const line = text.split('\n').findIndex((written) => /^\s*\[?\s*"?([^\s"=\]]+)/.exec(written)?.[1] === key);
   return line < 0 ? file : `${file}:${line + 1}`;
@@ -84,10 +86,11 @@ export function loadConfig(flags: Flags, environment: Env): ServerConfig {
 
   const overrides = new Map<string, string>();
   for (const { table, key, flag, variable } of SOURCES) {
-    const value = flags[flag] ?? (env[variable] || undefined);
-    if (value === undefined || !isObject(tables[table])) continue;
+    const fromFlag = flag === undefined ? undefined : flags[flag];
+    const value = fromFlag ?? (env[variable] || undefined);
+    if (value === undefined || !isObject(tables[table] ?? {})) continue;
     tables[table] = { ...tables[table], [key]: value };
-    overrides.set(key, flags[flag] === undefined ? variable : `--${flag}`);
+    overrides.set(key, fromFlag === undefined ? variable : `--${flag}`);
   }
   const place = (at: Path): string => overrides.get(String(at[1])) ?? placeIn(file ?? '', text, at);
 
@@ -101,7 +104,7 @@ export function loadConfig(flags: Flags, environment: Env): ServerConfig {
     throw bad(faults.join('\n'));
   }
 
-  const { server, backend } = parsed.data;
+  const { server, backend, oidc } = parsed.data;
   if (server.localhost_open && !isLoopback(server.host)) {
     throw bad(
       `${place(['server', 'localhost_open'])}: "localhost_open" needs a loopback address, and "host" is ${server.host}.`,
@@ -116,6 +119,7 @@ export function loadConfig(flags: Flags, environment: Env): ServerConfig {
   const base = file && !overrides.has('root') ? path.dirname(file) : '';
   return {
     server,
+    oidc,
     backend: { ...backend, root: backend.root ? path.resolve(base, expandHome(backend.root)) : defaultStoreRoot() },
     defaultTimeout: readStepTimeout(env.AIP_STEP_TIMEOUT),
     env,

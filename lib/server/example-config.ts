@@ -32,4 +32,12 @@ export const EXAMPLE_CONFIG = `# Settings for \`aip server\`. A flag beats a var
 # user = "neo4j"           # NEO4J_USERNAME
 # password = "..."         # NEO4J_PASSWORD
 # database = "neo4j"       # NEO4J_DATABASE
+
+# Let people sign in to the console through an OpenID Connect provider. Register the redirect address
+# <this server>/api/auth/callback/oidc with it. A newcomer has no scopes until \`aip user set\` gives some.
+# [oidc]
+# issuer = "https://login.example.com"   # AIP_OIDC_ISSUER
+# client_id = "aip"        # AIP_OIDC_CLIENT_ID
+# client_secret = "..."    # AIP_OIDC_CLIENT_SECRET
+# name = "single sign-on"  # AIP_OIDC_NAME: what the sign-in button calls it
 `;

@@ -41,22 +41,28 @@ export const TABLES = {
     /** Files written for the original server have this. Procedures here are read from the store. */
     cache_dir: text.optional(),
   }),
+  oidc: z.strictObject({
+    issuer: z.url({ protocol: /^https?$/, error: "must be the provider's address" }),
+    client_id: text,
+    client_secret: text,
+    name: text.default('single sign-on'),
+  }),
 };
 
-export const settingsSchema = z.strictObject(TABLES);
+export const settingsSchema = z.strictObject(TABLES).partial({ oidc: true });
 export type Settings = z.output<typeof settingsSchema>;
 
 export interface Source {
   table: keyof Settings;
   key: string;
-  flag: string;
+  flag?: string;
   variable: string;
 }
 
 const source = <Table extends keyof Settings>(
   table: Table,
-  key: keyof Settings[Table] & string,
-  flag: string,
+  key: keyof NonNullable<Settings[Table]> & string,
+  flag: string | undefined,
   variable: string,
 ): Source => ({
   table,
@@ -81,4 +87,8 @@ export const SOURCES: readonly Source[] = [
   source('backend', 'password', 'password', 'NEO4J_PASSWORD'),
   source('backend', 'database', 'database', 'NEO4J_DATABASE'),
   source('backend', 'cache_dir', 'cache-dir', 'AIP_CACHE_DIR'),
+  source('oidc', 'issuer', undefined, 'AIP_OIDC_ISSUER'),
+  source('oidc', 'client_id', undefined, 'AIP_OIDC_CLIENT_ID'),
+  source('oidc', 'client_secret', undefined, 'AIP_OIDC_CLIENT_SECRET'),
+  source('oidc', 'name', undefined, 'AIP_OIDC_NAME'),
 ];

@@ -5,18 +5,21 @@ import type {
   AddPrincipalRequest,
   AdminEntry,
   AdminLogQuery,
+  ChangePrincipalRequest,
   CreatedToken,
   CreateTokenRequest,
   Principal,
   Token,
 } from '../protocol/access.ts';
 import type { Page } from '../protocol/paging.ts';
-import type { CredentialRecord, Store } from '../store/store.ts';
+import type { CredentialRecord, Store, Write } from '../store/store.ts';
 import { type Caller, demand, demandCatalog } from './caller.ts';
-import { type Clock, DAY_SECONDS, timeOf } from './clock.ts';
-import { mint } from './credentials.ts';
+import { type Clock, DAY_SECONDS } from './clock.ts';
+import { mint, signInMethod } from './credentials.ts';
 import type { Change, Directory } from './directory.ts';
 import { BUILT_IN, SERVER } from './identities.ts';
+import { hashPassword } from './passwords.ts';
+import { isNameTaken, principalAdded } from './principals.ts';
 
 const tokenOf = (
   { id, label, scopes, created_at, expires_at, revoked }: CredentialRecord,
@@ -30,6 +33,15 @@ const tokenOf = (
   expires_at,
   revoked,
 });
+
+function refuseBuiltIn({ id, name }: Principal): void {
+  const setting = Object.entries(BUILT_IN).find(([, { actor }]) => actor.id === id)?.[0];
+  if (setting)
+    throw new Refusal(
+      'conflict',
+      `${quote(name)} is built in. To shut it out, change the server's "${setting}" setting.`,
+    );
+}
 
 /** Users, services and their tokens. */
 export class Access {
@@ -49,14 +61,9 @@ export class Access {
       await this.#directory.change<unknown>(SERVER, async () =>
         (await this.#store.access.principal({ id: actor.id }))
           ? { result: null }
-          : this.#added({ ...actor, scopes: [...scopes] }),
+          : principalAdded({ ...actor, scopes: [...scopes] }, this.#clock),
       );
     }
-  }
-
-  #added(fields: Omit<Principal, 'disabled' | 'created_at'>): Change<Principal> {
-    const record = { ...fields, disabled: false, created_at: timeOf(this.#clock) };
-    return { result: record, log: { action: 'add_principal', detail: fields }, writes: [{ put: 'principal', record }] };
   }
 
   #asAdmin<Result>(caller: Caller, decide: () => Promise<Change<Result>>): Promise<Result> {
@@ -77,24 +84,57 @@ export class Access {
     return this.#store.access.principals();
   }
 
-  addPrincipal(caller: Caller, { name, kind, scopes }: Required<AddPrincipalRequest>): Promise<Principal> {
+  async addPrincipal(caller: Caller, request: AddPrincipalRequest): Promise<Principal> {
+    const { name, kind = 'user', scopes = [] } = request;
+    demand(caller, 'admin');
+    const hash = request.password && (await hashPassword(request.password));
     return this.#asAdmin(caller, async () => {
-      if (name.toLowerCase() === 'server' || (await this.#store.access.principal({ name }))) {
-        throw new Refusal('conflict', `The name ${quote(name)} is taken.`);
-      }
-      return this.#added({ id: newId(), name, kind, scopes: [...new Set(scopes)] });
+      if (await isNameTaken(this.#store, name)) throw new Refusal('conflict', `The name ${quote(name)} is taken.`);
+      const added = principalAdded({ id: newId(), name, kind, scopes: [...new Set(scopes)] }, this.#clock);
+      return { ...added, writes: [...added.writes, ...(hash ? await this.#newPassword(added.result, hash) : [])] };
     });
+  }
+
+  async changePrincipal(
+    caller: Caller,
+    name: string,
+    { scopes, password }: ChangePrincipalRequest,
+  ): Promise<Principal> {
+    demand(caller, 'admin');
+    const hash = password && (await hashPassword(password));
+    return this.#asAdmin(caller, async () => {
+      const principal = await this.#principal(name);
+      if (scopes) refuseBuiltIn(principal);
+      const record = { ...principal, scopes: [...new Set(scopes ?? principal.scopes)] };
+      return {
+        result: record,
+        log: {
+          action: 'change_principal',
+          detail: { id: record.id, name: record.name, scopes: record.scopes, new_password: Boolean(hash) },
+        },
+        writes: [{ put: 'principal', record }, ...(hash ? await this.#newPassword(record, hash) : [])],
+      };
+    });
+  }
+
+  /** Revoking the old password ends the sessions that it opened. */
+  async #newPassword({ id, kind, name }: Principal, hash: string): Promise<Write[]> {
+    if (kind !== 'user')
+      throw new Refusal('invalid_request', `${quote(name)} is a service, and uses tokens, not a password.`, {
+        invalid: ['password'],
+      });
+    const old = await this.#store.access.credentials({ kind: 'password', principal_id: id });
+    const records = [
+      ...old.map((record) => ({ ...record, revoked: true })),
+      signInMethod('password', id, hash, this.#clock),
+    ];
+    return records.map((record) => ({ put: 'credential', record }));
   }
 
   disablePrincipal(caller: Caller, name: string): Promise<Principal> {
     return this.#asAdmin(caller, async () => {
       const principal = await this.#principal(name);
-      const setting = Object.entries(BUILT_IN).find(([, { actor }]) => actor.id === principal.id)?.[0];
-      if (setting)
-        throw new Refusal(
-          'conflict',
-          `${quote(name)} is built in. To shut it out, change the server's "${setting}" setting.`,
-        );
+      refuseBuiltIn(principal);
       if (principal.disabled) return { result: principal };
       const record = { ...principal, disabled: true };
       const log = { action: 'disable_principal', detail: { id: record.id, name: record.name } } as const;
@@ -104,7 +144,7 @@ export class Access {
 
   async tokens(caller: Caller): Promise<Token[]> {
     const names = new Map((await this.principals(caller)).map(({ id, name }) => [id, name]));
-    return (await this.#store.access.tokens()).map((record) =>
+    return (await this.#store.access.credentials({ kind: 'token' })).map((record) =>
       tokenOf(record, names.get(record.principal_id) ?? record.principal_id),
     );
   }

@@ -108,7 +108,7 @@ export class Catalog {
 
   async capabilities(caller: Caller, ref: string): Promise<Capabilities> {
     const { name, revision } = await this.#find(caller, ref);
-    return { name, revision, executes_scripts: false, persists_runs: true, governance: false };
+    return { name, revision, executes_scripts: false, persists_runs: true, governance: true };
   }
 
   /** The step that follows `after`, through the routers whose keys `payload` has. */

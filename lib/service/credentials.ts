@@ -1,4 +1,5 @@
 import { newId, newSecret, sha256 } from '../host/crypto.ts';
+import { SCOPES } from '../protocol/scopes.ts';
 import type { CredentialRecord } from '../store/store.ts';
 import { type Clock, timeOf } from './clock.ts';
 
@@ -17,3 +18,14 @@ export function mint(
     record: { id: newId(), hash: sha256(secret), ...terms, created_at: timeOf(clock), expires_at, revoked: false },
   };
 }
+
+/** It has every scope, so that its sessions have whatever their user has at the time. */
+export const signInMethod = (
+  kind: 'password' | 'oidc',
+  principal_id: string,
+  hash: string,
+  clock: Clock,
+): CredentialRecord => ({
+  ...mint({ kind, principal_id, parent_id: null, label: '', scopes: [...SCOPES] }, clock, undefined).record,
+  hash,
+});

@@ -10,14 +10,24 @@ import { quote } from '../format/wording.ts';
 import { summaryOf } from '../protocol/run-record.ts';
 import type { Receipt, RunRow, Store } from '../store/store.ts';
 import { type Clock, timeOf } from './clock.ts';
+import { carried, NO_TALLY, type RunningTally, tallyAfter } from './governance/tally.ts';
+import { Positions } from './positions.ts';
 import type { Procedures } from './procedures.ts';
 
 export interface LoadedRun {
   procedure: Procedure;
   run: Run;
+  position: number;
+  /** Null once it is too large to carry from step to step. */
+  tally: RunningTally | null;
   /** Roughly the memory that its state takes. */
   size: number;
 }
+
+/** What a transition starts from. A new run has no position yet. */
+export type Base = Pick<LoadedRun, 'procedure' | 'tally' | 'size'> & { position?: number };
+
+export const newBase = (procedure: Procedure): Base => ({ procedure, tally: NO_TALLY, size: 0 });
 
 const CACHE_BYTES = 64 * 1024 * 1024;
 const RUN_OVERHEAD_BYTES = 1_000;
@@ -31,6 +41,7 @@ export class LiveRuns {
   readonly #store: Store;
   readonly #procedures: Procedures;
   readonly #clock: Clock;
+  readonly #positions = new Positions();
   readonly #cache = new LRUCache<string, LoadedRun>({
     max: 20_000,
     maxSize: CACHE_BYTES,
@@ -56,9 +67,10 @@ export class LiveRuns {
     if (known.run.version >= row.version) return known;
 
     const missed = await this.#store.runs.log(id, known.run.version, row.version);
-    const run = copyRun(known.run);
-    for (const entry of missed) applyEntry(known.procedure, run, unseal(entry));
-    return this.#remember({ procedure: known.procedure, run, size: known.size + sizeOf(missed) });
+    const [run, entries] = [copyRun(known.run), missed.map(unseal)];
+    for (const entry of entries) applyEntry(known.procedure, run, entry);
+    const tally = known.tally && carried(tallyAfter(known.tally, entries));
+    return this.#remember({ ...known, run, tally, size: known.size + sizeOf(missed) });
   }
 
   /** The run as it stood at `version`, or now, with its log up to there. */
@@ -73,13 +85,20 @@ export class LiveRuns {
     return row;
   }
 
-  async #fold({ run_id: id, name, revision }: RunRow, version: number): Promise<{ loaded: LoadedRun; log: Entry[] }> {
+  async #fold(
+    { run_id: id, name, revision, position }: RunRow,
+    version: number,
+  ): Promise<{ loaded: LoadedRun; log: Entry[] }> {
     const [procedure, sealed] = await Promise.all([
       this.#procedures.get({ name, revision }),
       this.#store.runs.log(id, 0, version),
     ]);
     const log = sealed.map(unseal);
-    return { loaded: { procedure, run: fold(procedure, { id, name, revision }, log), size: sizeOf(sealed) }, log };
+    const run = fold(procedure, { id, name, revision }, log);
+    return {
+      loaded: { procedure, run, position, tally: carried(tallyAfter(NO_TALLY, log)), size: sizeOf(sealed) },
+      log,
+    };
   }
 
   #remember(loaded: LoadedRun): LoadedRun {
@@ -89,21 +108,35 @@ export class LiveRuns {
   }
 
   /** False if the store has moved on from what the transition was based on. */
-  async commit(
-    base: Omit<LoadedRun, 'run'>,
-    { run, sealed }: Transition,
-    epoch: number,
-    receipt?: Receipt,
-  ): Promise<boolean> {
+  async commit(base: Base, { run, entries, sealed }: Transition, epoch: number, receipt?: Receipt): Promise<boolean> {
+    const { procedure, position = this.#positions.next(run.startedAt) } = base;
     const lease_expires = run.phase.kind === 'claimed' ? timeOf(this.#clock, LEASE_SECONDS) : null;
-    const row = Object.assign(summaryOf(base.procedure, run), {
+    const row = Object.assign(summaryOf(procedure, run), {
+      position,
       version: run.version,
       worker: run.worker,
       lease_expires,
     });
-    if (!(await this.#store.runs.append({ epoch, row, sealed, receipt }))) return false;
-    this.#remember({ procedure: base.procedure, run, size: base.size + sizeOf(sealed) });
+    const before = base.tally ?? (isOver(run) ? await this.#recount(run.id, run.version - entries.length) : null);
+    const tally = before && tallyAfter(before, entries);
+    if (
+      !(await this.#store.runs.append({
+        epoch,
+        row,
+        sealed,
+        entries,
+        tally: tally && !isOver(run) ? carried(tally) : tally,
+        receipt,
+      }))
+    )
+      return false;
+    this.#remember({ procedure, run, position, tally: tally && carried(tally), size: base.size + sizeOf(sealed) });
     this.commits.emit('row', row);
     return true;
+  }
+
+  /** A tally that was too large to carry is worked out once, when its run ends. */
+  async #recount(id: string, version: number): Promise<RunningTally> {
+    return tallyAfter(NO_TALLY, (await this.#store.runs.log(id, 0, version)).map(unseal));
   }
 }

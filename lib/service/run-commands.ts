@@ -15,7 +15,7 @@ import type { CancelRequest, ClaimRequest, Renewal, ResultRequest, StartRequest 
 import { type Caller, can, demand } from './caller.ts';
 import { timeOf } from './clock.ts';
 import { SERVER } from './identities.ts';
-import type { LoadedRun } from './live-runs.ts';
+import { type Base, newBase } from './live-runs.ts';
 import type { RunParts } from './parts.ts';
 import { resolve } from './resolve.ts';
 import { demandRightTo, demandRuns, demandScriptRunner, demandSight } from './run-access.ts';
@@ -28,7 +28,7 @@ export interface Idempotency {
 }
 
 /** Works out a call's effect. With `fresh` false, it may use a run that is out of date. */
-type Plan = (caller: Caller, fresh: boolean) => Promise<{ base: Omit<LoadedRun, 'run'>; transition: Transition }>;
+type Plan = (caller: Caller, fresh: boolean) => Promise<{ base: Base; transition: Transition }>;
 
 export async function replyOf(
   parts: RunParts,
@@ -64,7 +64,7 @@ export class RunCommands {
       const identity = { id: newId(), name, revision: found.revision };
       const procedure = await this.#parts.procedures.get(identity);
       const command = { input: request.input ?? {}, delegate: request.delegate, claim: request.claim };
-      return { base: { procedure, size: 0 }, transition: start(procedure, identity, command, this.#context(caller)) };
+      return { base: newBase(procedure), transition: start(procedure, identity, command, this.#context(caller)) };
     });
   }
 

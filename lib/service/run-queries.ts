@@ -5,12 +5,22 @@ import { isOver } from '../engine/run.ts';
 import type { Page, PageQuery } from '../protocol/paging.ts';
 import { recordOf } from '../protocol/run-record.ts';
 import type { PauseQuery, RunRecord, RunSummary, RunsQuery } from '../protocol/runs.ts';
+import type { RunRow } from '../store/store.ts';
 import { type Caller, can, demand } from './caller.ts';
 import type { LoadedRun } from './live-runs.ts';
 import { longPoll } from './long-poll.ts';
 import type { RunParts } from './parts.ts';
+import { firstPositionAt } from './positions.ts';
 import { demandRuns, demandSight } from './run-access.ts';
 import { replyOf } from './run-commands.ts';
+
+export const summaryIn = ({
+  position: _position,
+  version: _version,
+  worker: _worker,
+  lease_expires: _expires,
+  ...summary
+}: RunRow): RunSummary => summary;
 
 /** Reading runs. Nothing here changes one. */
 export class RunQueries {
@@ -20,11 +30,25 @@ export class RunQueries {
     this.#parts = parts;
   }
 
-  async list(caller: Caller, query: RunsQuery): Promise<Page<RunSummary>> {
+  async list(caller: Caller, { actor, since, until, awaiting, ...query }: RunsQuery): Promise<Page<RunSummary>> {
+    const { access, runs } = this.#parts.store;
     demand(caller, 'read', 'review', 'run');
-    const starter = can(caller, 'read', 'review') ? undefined : caller.actor.id;
-    const { items, next } = await this.#parts.store.runs.list({ ...query, starter });
-    return { items: items.map(({ version: _, worker: __, lease_expires: ___, ...summary }) => summary), next };
+    const only = can(caller, 'read', 'review') ? undefined : caller.actor.id;
+    const starter = actor === undefined ? only : (await access.principal({ name: actor }))?.id;
+    const status = awaiting === 'person' ? 'paused' : query.status;
+    const impossible =
+      (actor !== undefined && (!starter || (only && only !== starter))) || (query.status && query.status !== status);
+    if (impossible) return { items: [], next: null };
+
+    const { items, next } = await runs.list({
+      ...query,
+      status,
+      starter,
+      awaiting: awaiting === 'person' ? undefined : awaiting,
+      from: since === undefined ? undefined : firstPositionAt(since),
+      to: until === undefined ? undefined : firstPositionAt(until),
+    });
+    return { items: items.map(summaryIn), next };
   }
 
   async record(caller: Caller, id: string): Promise<RunRecord> {

@@ -3,6 +3,8 @@ import { Access } from './access.ts';
 import { Catalog } from './catalog.ts';
 import { type Clock, DAY_SECONDS, timeOf } from './clock.ts';
 import { Directory } from './directory.ts';
+import { Events } from './events.ts';
+import { Governance } from './governance/governance.ts';
 import type { TokenSettings } from './identities.ts';
 import { LiveRuns } from './live-runs.ts';
 import { Procedures } from './procedures.ts';
@@ -30,6 +32,8 @@ export interface Service {
   workers: Workers;
   access: Access;
   sessions: Sessions;
+  governance: Governance;
+  events: Events;
   /** Drops the receipts, sessions and workers that are past their time. */
   tidy(): Promise<void>;
 }
@@ -53,6 +57,8 @@ export async function openService(
     workers: new Workers(parts),
     access,
     sessions: new Sessions(store, directory, clock),
+    governance: new Governance(parts),
+    events: new Events(parts),
     async tidy() {
       const dayAgo = timeOf(clock, -DAY_SECONDS);
       await Promise.all([

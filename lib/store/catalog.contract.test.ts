@@ -37,8 +37,8 @@ describe('changes', () => {
   });
 
   test('every connection has the same secret', async () => {
-    expect(await store.secret()).toMatch(/^[0-9a-f]{64}$/);
-    expect(await (await openTestStore(backend)).secret()).toBe(await store.secret());
+    expect(await store.setting('secret')).toMatch(/^[0-9a-f]{64}$/);
+    expect(await (await openTestStore(backend)).setting('secret')).toBe(await store.setting('secret'));
   });
 });
 
@@ -156,7 +156,7 @@ describe('access', () => {
       ...records.map((record) => ({ put: 'credential', record })),
     ]);
     await store.access.forgetExpired('2030-06-01T00:00:00.000Z');
-    expect(await store.access.tokens()).toEqual([records[0]]);
+    expect(await store.access.credentials({ kind: 'token' })).toEqual([records[0]]);
     expect(await store.access.credential({ id: 'old' })).toBeUndefined();
     expect(await store.access.credential({ hash: 'hash-new' })).toEqual(records[2]);
   });

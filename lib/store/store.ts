@@ -1,8 +1,10 @@
 import type { SealedEntry } from '../engine/chain.ts';
-import type { RunStatus } from '../engine/run.ts';
+import type { Entry } from '../engine/events.ts';
+import type { Awaited, RunStatus } from '../engine/run.ts';
 import type { SkillFile } from '../format/files.ts';
 import type { Definition } from '../format/procedure.ts';
 import type { ManifestEntry } from '../format/revision.ts';
+import type { JsonObject } from '../format/values.ts';
 import type { AdminEntry, AdminLogQuery, Principal } from '../protocol/access.ts';
 import type { RevisionSummary, SearchHit } from '../protocol/catalog.ts';
 import type { Page, PageQuery } from '../protocol/paging.ts';
@@ -19,6 +21,9 @@ export interface Store {
   readonly access: AccessStore;
   readonly runs: RunStore;
   readonly workers: WorkerStore;
+  readonly history: HistoryStore;
+  /** Only where the store speaks Cypher. */
+  readonly cypher?: CypherRunner;
 
   /** Counts the changes to the catalog and to access. While it stands still, what was read of them holds. */
   epoch(): Promise<number>;
@@ -26,9 +31,26 @@ export interface Store {
   change(entry: AdminEntry, writes: readonly Write[]): Promise<boolean>;
   /** Newest first. */
   adminLog(query: AdminLogQuery): Promise<Page<AdminEntry>>;
-  /** Random, made with the store, and so the same for every server on it. */
-  secret(): Promise<string>;
+  /** In order of name. */
+  storedQueries(): Promise<StoredQuery[]>;
+  setting(key: Setting): Promise<string | undefined>;
+  putSetting(key: Setting, value: string | null): Promise<void>;
   close(): Promise<void>;
+}
+
+/** `secret` is random, and made with the store. `copying` is set while `aip db copy` fills it. */
+export type Setting = 'secret' | 'copying';
+
+export interface StoredQuery {
+  name: string;
+  description: string;
+  cypher: string;
+}
+
+export interface CypherRunner {
+  /** Refuses a query that does not parse, or that could do more than read the graph. */
+  check(cypher: string): Promise<void>;
+  run(cypher: string, parameters: JsonObject, limit: number): Promise<JsonObject[]>;
 }
 
 export interface RevisionRef {
@@ -52,9 +74,9 @@ export interface NameRecord {
 export interface CredentialRecord {
   id: string;
   hash: string;
-  kind: 'token' | 'link' | 'session';
+  kind: 'token' | 'link' | 'session' | 'password' | 'oidc';
   principal_id: string;
-  /** The token that a link or session was made with, and ends with. */
+  /** The token or password that a link or session was made with, and ends with. */
   parent_id: string | null;
   label: string;
   scopes: Scope[];
@@ -70,7 +92,8 @@ export type Write =
   /** `resolved` is the revision that searches find. */
   | { put: 'name'; name: string; pinned: string | null; resolved: string | null }
   | { put: 'principal'; record: Principal }
-  | { put: 'credential'; record: CredentialRecord };
+  | { put: 'credential'; record: CredentialRecord }
+  | { put: 'query'; name: string; record: StoredQuery | null };
 
 export interface CatalogStore {
   name(name: string): Promise<NameRecord | undefined>;
@@ -90,13 +113,15 @@ export interface AccessStore {
   principal(key: { id: string } | { name: string }): Promise<Principal | undefined>;
   principals(): Promise<Principal[]>;
   credential(key: { id: string } | { hash: string }): Promise<CredentialRecord | undefined>;
-  /** Oldest first, without links and sessions. */
-  tokens(): Promise<CredentialRecord[]>;
+  /** Oldest first. */
+  credentials(filter: Partial<Pick<CredentialRecord, 'kind' | 'principal_id'>>): Promise<CredentialRecord[]>;
   /** Drops the links and sessions that expired before `time`. */
   forgetExpired(time: string): Promise<void>;
 }
 
 export interface RunRow extends RunSummary {
+  /** Its place among all runs, which no other shares: the millisecond of its start, times 1,000, plus a tie-break. */
+  position: number;
   version: number;
   worker: string | null;
   lease_expires: string | null;
@@ -113,6 +138,13 @@ export interface Receipt {
   created_at: string;
 }
 
+/** What happened in a run, in a few numbers. A store adds them up without knowing what the keys mean. */
+export interface Tally {
+  counts: Record<string, number>;
+  /** Milliseconds, by step. */
+  waits: Record<string, number>;
+}
+
 /** All that one call does to one run. */
 export interface Append {
   /** The epoch at which the caller was checked. */
@@ -120,6 +152,10 @@ export interface Append {
   /** The run afterwards. Before, it was at `version` less the number of entries; at 0, it did not exist. */
   row: RunRow;
   sealed: readonly SealedEntry[];
+  /** The same entries, opened. */
+  entries: readonly Entry[];
+  /** Of the whole run. Null where it has grown too large to write at every step. */
+  tally: Tally | null;
   receipt?: Receipt;
 }
 
@@ -127,23 +163,66 @@ export interface RunFilter extends PageQuery {
   name?: string;
   revision?: string;
   status?: RunStatus;
+  awaiting?: Awaited;
   starter?: string;
+  /** Positions: at or after `from`, and before `to`. */
+  from?: number;
+  to?: number;
+  order?: 'newest' | 'oldest';
 }
 
 export interface RunStore {
-  /** False, with nothing written, if the epoch or the run's version has moved, or the receipt's key is taken. */
+  /** False, with nothing written, if the epoch or the run's version has moved, or the receipt's key or a new run's position is taken. */
   append(append: Append): Promise<boolean>;
   row(id: string): Promise<RunRow | undefined>;
   /** The entries numbered from `from` up to, and not including, `to`. */
   log(id: string, from: number, to: number): Promise<SealedEntry[]>;
-  /** Newest first. */
+  /** Newest first, by default. */
   list(filter: RunFilter): Promise<Page<RunRow>>;
+  /**
+   * The runs that any process has moved since `mark`, some perhaps given before, and the mark to go on
+   * from. With no mark there are none. It gives one more than `limit` where there are more.
+   */
+  changedSince(mark: number | undefined, limit: number): Promise<{ rows: RunRow[]; mark: number }>;
   receipt(actorId: string, key: string): Promise<Receipt | undefined>;
+  receipts(query: PageQuery): Promise<Page<Receipt>>;
+  putReceipts(receipts: readonly Receipt[]): Promise<void>;
   /** Drops some of the receipts made before `time`: few enough not to hold up other calls. */
   forgetReceipts(time: string): Promise<void>;
   /** False if the run has left `version`. */
   extendLease(id: string, version: number, until: string): Promise<boolean>;
   leasesExpiredBy(time: string): Promise<RunRow[]>;
+}
+
+/** The newest `size` runs, of one name or revision or of all. */
+export interface Window {
+  name?: string;
+  revision?: string;
+  size: number;
+}
+
+/** Runs that went the same way on the same day. A run with no tally is a group of its own. */
+export interface RunGroup extends RevisionRef {
+  status: RunStatus;
+  /** `2030-01-31`, in UTC. */
+  day: string;
+  counts: Tally['counts'] | null;
+  runs: number;
+  /** Newest first. */
+  newest: { id: string; position: number }[];
+}
+
+export interface StepWait extends RevisionRef {
+  step: string;
+  milliseconds: number;
+}
+
+/** Long reads, which do not hold up live calls. */
+export interface HistoryStore {
+  groups(window: Window, idsPerGroup: number): Promise<RunGroup[]>;
+  waits(window: Window): Promise<StepWait[]>;
+  /** For each row, its log up to the row's version. */
+  logs(rows: readonly RunRow[]): Promise<SealedEntry[][]>;
 }
 
 export interface QueueFilter {

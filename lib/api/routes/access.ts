@@ -4,6 +4,7 @@ import {
   addPrincipalRequest,
   adminEntrySchema,
   adminLogQuery,
+  changePrincipalRequest,
   createdTokenSchema,
   createTokenRequest,
   principalSchema,
@@ -41,6 +42,14 @@ export const accessRoutes: Route[] = [
     reply: principalSchema,
     status: 201,
     handle: ({ service, caller, body }) => service.access.addPrincipal(caller, body),
+  }),
+  route({
+    method: 'POST',
+    path: '/access/users/:name',
+    summary: "Change a user's or a service's scopes, or a user's password",
+    body: changePrincipalRequest,
+    reply: principalSchema,
+    handle: ({ service, caller, param, body }) => service.access.changePrincipal(caller, param('name'), body),
   }),
   route({
     method: 'POST',

@@ -43,8 +43,15 @@ export class SqliteAccess implements AccessStore {
     return this.#db.all(credentials.where((where) => where.and(key))).map(toCredential)[0];
   }
 
-  async tokens(): Promise<CredentialRecord[]> {
-    return this.#db.all(credentials.where('kind', '=', 'token').orderBy('created_at').orderBy('id')).map(toCredential);
+  async credentials(filter: Partial<Pick<CredentialRecord, 'kind' | 'principal_id'>>): Promise<CredentialRecord[]> {
+    return this.#db
+      .all(
+        credentials
+          .where((where) => where.and(filter))
+          .orderBy('created_at')
+          .orderBy('id'),
+      )
+      .map(toCredential);
   }
 
   async forgetExpired(time: string): Promise<void> {

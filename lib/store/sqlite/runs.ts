@@ -1,10 +1,10 @@
 import type { Statement } from 'better-sqlite3';
-import type { Selectable } from 'kysely';
+import { type RawBuilder, type Selectable, type SqlBool, sql } from 'kysely';
 import type { SealedEntry } from '../../engine/chain.ts';
-import { type Page, pageOf } from '../../protocol/paging.ts';
-import type { Append, Receipt, RunFilter, RunRow, RunStore } from '../store.ts';
+import { type Page, type PageQuery, pageOf } from '../../protocol/paging.ts';
+import { positionRange } from '../cursor.ts';
+import type { Append, Receipt, RunFilter, RunRow, RunStore, Tally } from '../store.ts';
 import { type Connection, query } from './connection.ts';
-import { below } from './cursor.ts';
 import type { GroupCommit } from './group-commit.ts';
 import type { Tables } from './tables.generated.ts';
 
@@ -12,8 +12,11 @@ const RECEIPTS_FORGOTTEN_AT_ONCE = 5_000;
 
 export const runs = query.selectFrom('runs').selectAll();
 
-export const toRunRow = ({ pk: _, id, starter_id: __, ...row }: Selectable<Tables['runs']>): RunRow => ({
+type Stored = Selectable<Tables['runs']>;
+
+export const toRunRow = ({ pk, id, starter_id: _starter, counts: _counts, waits: _waits, ...row }: Stored): RunRow => ({
   run_id: id,
+  position: pk,
   ...row,
   started_by: JSON.parse(row.started_by),
   delegated: row.delegated === 1,
@@ -21,14 +24,33 @@ export const toRunRow = ({ pk: _, id, starter_id: __, ...row }: Selectable<Table
   awaiting: row.awaiting as RunRow['awaiting'],
 });
 
+/**
+ * SQLite does not know that most runs are done, so it is told which index to walk: that of the first
+ * filter here. A `+` before a column keeps it off the others.
+ */
+function conditions({ awaiting, status, name, starter, revision }: RunFilter): RawBuilder<SqlBool>[] {
+  const [rare, common] = status === 'done' ? [undefined, status] : [status, undefined];
+  const filters = [
+    ['awaiting', awaiting],
+    ['status', rare],
+    ['name', name],
+    ['starter_id', starter],
+    ['status', common],
+    ['revision', revision],
+  ] as const;
+  return filters
+    .filter(([, value]) => value !== undefined)
+    .map(([column, value], index) => sql`${sql.raw(index === 0 ? '' : '+')}${sql.ref(column)} = ${value}`);
+}
+
 /** Every call appends, so these are prepared once, and skip the query builder. */
 const APPEND_SQL = {
-  insertRun: `INSERT INTO runs (updated_at, version, status, step, awaiting, steps, worker, lease_expires,
-      id, name, revision, starter_id, started_by, delegated, started_at)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
-  findRun: 'SELECT pk FROM runs WHERE id = ? AND version = ?',
-  updateRun: `UPDATE runs SET updated_at = ?, version = ?, status = ?, step = ?, awaiting = ?, steps = ?, worker = ?, lease_expires = ?
-    WHERE pk = ?`,
+  insertRun: `INSERT INTO runs (updated_at, version, status, step, awaiting, steps, worker, lease_expires, counts, waits,
+      pk, id, name, revision, starter_id, started_by, delegated, started_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+  updateRun: `UPDATE runs SET updated_at = ?, version = ?, status = ?, step = ?, awaiting = ?, steps = ?, worker = ?,
+      lease_expires = ?, counts = ?, waits = ?
+    WHERE pk = ? AND version = ?`,
   insertEntry: 'INSERT INTO entries (run, seq, header, hash, payload) VALUES (?, ?, ?, ?, ?)',
   findReceipt: 'SELECT * FROM receipts WHERE actor_id = ? AND key = ?',
   insertReceipt: `INSERT INTO receipts (actor_id, key, fingerprint, run_id, from_version, to_version, created_at)
@@ -47,44 +69,43 @@ export class SqliteRuns implements RunStore {
     this.#epoch = epoch;
     const prepared = Object.entries(APPEND_SQL).map(([name, sql]) => [name, db.database.prepare(sql)]);
     this.#statements = Object.fromEntries(prepared);
-    this.#statements.findRun.pluck();
   }
 
-  append({ epoch, row, sealed, receipt }: Append): Promise<boolean> {
+  append({ epoch, row, sealed, tally, receipt }: Append): Promise<boolean> {
     const { findReceipt, insertEntry, insertReceipt } = this.#statements;
     const from = row.version - sealed.length;
     return this.#commits.run(() => {
       if (epoch !== this.#epoch() || (receipt && findReceipt.get(receipt.actor_id, receipt.key))) return false;
-      const pk = this.#putRow(row, from);
-      if (pk === undefined) return false;
-      for (const [index, { header, hash, payload }] of sealed.entries())
-        insertEntry.run(pk, from + index, header, hash, payload);
+      if (!this.#putRow(row, tally, from)) return false;
+      for (const [index, { header, hash, payload }] of sealed.entries()) {
+        insertEntry.run(row.position, from + index, header, hash, payload);
+      }
       if (receipt) insertReceipt.run(receipt);
       return true;
     });
   }
 
-  #putRow(row: RunRow, from: number): number | undefined {
-    const { insertRun, findRun, updateRun } = this.#statements;
+  #putRow(row: RunRow, tally: Tally | null, from: number): boolean {
+    const { insertRun, updateRun } = this.#statements;
+    const { updated_at, version, status, step, awaiting, steps, worker, lease_expires, position } = row;
+    const [counts, waits] = tally ? [JSON.stringify(tally.counts), JSON.stringify(tally.waits)] : [null, null];
     const changing = [
-      row.updated_at,
-      row.version,
-      row.status,
-      row.step,
-      row.awaiting,
-      row.steps,
-      row.worker,
-      row.lease_expires,
+      updated_at,
+      version,
+      status,
+      step,
+      awaiting,
+      steps,
+      worker,
+      lease_expires,
+      counts,
+      waits,
+      position,
     ];
-    if (from > 0) {
-      const pk = findRun.get(row.run_id, from) as number | undefined;
-      if (pk !== undefined) updateRun.run(changing, pk);
-      return pk;
-    }
+    if (from > 0) return updateRun.run(changing, from).changes > 0;
     const { run_id, name, revision, started_by, delegated, started_at } = row;
     const fixed = [run_id, name, revision, started_by.id, JSON.stringify(started_by), Number(delegated), started_at];
-    const { changes, lastInsertRowid } = insertRun.run(changing, fixed);
-    return changes > 0 ? Number(lastInsertRowid) : undefined;
+    return insertRun.run(changing, fixed).changes > 0;
   }
 
   async row(id: string): Promise<RunRow | undefined> {
@@ -103,16 +124,42 @@ export class SqliteRuns implements RunStore {
     );
   }
 
-  async list({ limit, cursor, name, revision, status, starter }: RunFilter): Promise<Page<RunRow>> {
+  async list(filter: RunFilter): Promise<Page<RunRow>> {
+    const { from, to } = positionRange(filter);
     const rows = this.#db.all(
       runs
-        .where((where) => where.and({ name, revision, status, starter_id: starter }))
-        .where('pk', '<', below(cursor))
-        .orderBy('pk', 'desc')
+        .where((where) => where.and(conditions(filter)))
+        .where('pk', '>=', from)
+        .where('pk', '<', to)
+        .orderBy('pk', filter.order === 'oldest' ? 'asc' : 'desc')
+        .limit(filter.limit + 1),
+    );
+    return pageOf(rows.map(toRunRow), filter.limit, ({ position }) => String(position));
+  }
+
+  /** Entries are never deleted, so their rowids count up in the order of commit. */
+  async changedSince(since: number | undefined, limit: number): Promise<{ rows: RunRow[]; mark: number }> {
+    const mark = this.#db.prepare<number | null>('SELECT max(rowid) FROM entries').pluck().get() ?? 0;
+    const moved = sql<number>`(SELECT run FROM entries WHERE rowid > ${since ?? mark} AND rowid <= ${mark})`;
+    return { rows: this.#db.all(runs.where('pk', 'in', moved).limit(limit + 1)).map(toRunRow), mark };
+  }
+
+  async receipts({ limit, cursor }: PageQuery): Promise<Page<Receipt>> {
+    const [actor = '', key = ''] = JSON.parse(cursor ?? '[]') as string[];
+    const later = query.selectFrom('receipts').selectAll().where(sql<SqlBool>`(actor_id, key) > (${actor}, ${key})`);
+    const rows = this.#db.all(
+      later
+        .orderBy('actor_id')
+        .orderBy('key')
         .limit(limit + 1),
     );
-    const { items, next } = pageOf(rows, limit, ({ pk }) => String(pk));
-    return { items: items.map(toRunRow), next };
+    return pageOf(rows, limit, (last) => JSON.stringify([last.actor_id, last.key]));
+  }
+
+  putReceipts(receipts: readonly Receipt[]): Promise<void> {
+    return this.#commits.run(() => {
+      for (const receipt of receipts) this.#statements.insertReceipt.run(receipt);
+    });
   }
 
   async receipt(actorId: string, key: string): Promise<Receipt | undefined> {

@@ -2,13 +2,15 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { AdminEntry, AdminLogQuery } from '../../protocol/access.ts';
 import { type Page, pageOf } from '../../protocol/paging.ts';
-import type { Store, Write } from '../store.ts';
+import { positionRange } from '../cursor.ts';
+import type { Setting, Store, StoredQuery, Write } from '../store.ts';
 import { SqliteAccess } from './access.ts';
 import { SqliteCatalog } from './catalog.ts';
 import { Connection, query } from './connection.ts';
-import { below } from './cursor.ts';
 import { GroupCommit } from './group-commit.ts';
+import { SqliteHistory } from './history.ts';
 import { migrate } from './migrate.ts';
+import { ReaderThread } from './reader-thread.ts';
 import { SqliteRuns } from './runs.ts';
 import { SqliteWorkers } from './workers.ts';
 
@@ -20,6 +22,8 @@ export class SqliteStore implements Store {
   readonly access: SqliteAccess;
   readonly runs: SqliteRuns;
   readonly workers: SqliteWorkers;
+  readonly history: SqliteHistory;
+  readonly #reader: ReaderThread;
   readonly #db: Connection;
   readonly #commits: GroupCommit;
   readonly #epoch: () => number;
@@ -41,6 +45,8 @@ export class SqliteStore implements Store {
     this.access = new SqliteAccess(this.#db, this.#commits);
     this.runs = new SqliteRuns(this.#db, this.#commits, this.#epoch);
     this.workers = new SqliteWorkers(this.#db, this.#commits);
+    this.#reader = new ReaderThread(this.#db.database.name);
+    this.history = new SqliteHistory(this.#reader);
   }
 
   async epoch(): Promise<number> {
@@ -62,7 +68,9 @@ export class SqliteStore implements Store {
     else if (write.put === 'revision') this.catalog.putRevision(write.name, write.record);
     else if (write.put === 'name') this.catalog.putName(write);
     else if (write.put === 'principal') this.access.putPrincipal(write.record);
-    else this.access.putCredential(write.record);
+    else if (write.put === 'credential') this.access.putCredential(write.record);
+    else if (write.record) this.#db.run(query.replaceInto('queries').values(write.record));
+    else this.#db.run(query.deleteFrom('queries').where('name', '=', write.name));
   }
 
   async adminLog({ limit, cursor, name }: AdminLogQuery): Promise<Page<AdminEntry>> {
@@ -71,7 +79,7 @@ export class SqliteStore implements Store {
         .selectFrom('admin_log')
         .selectAll()
         .where((where) => where.and({ name }))
-        .where('seq', '<', below(cursor))
+        .where('seq', '<', positionRange({ cursor }).to)
         .orderBy('seq', 'desc')
         .limit(limit + 1),
     );
@@ -84,13 +92,24 @@ export class SqliteStore implements Store {
     return pageOf(entries, limit, ({ seq }) => String(seq));
   }
 
-  async secret(): Promise<string> {
-    const row = this.#db.first(query.selectFrom('settings').select('value').where('key', '=', 'secret'));
-    if (!row) throw new Error('The store has lost its secret');
-    return row.value;
+  async storedQueries(): Promise<StoredQuery[]> {
+    return this.#db.all(query.selectFrom('queries').selectAll().orderBy('name'));
+  }
+
+  async setting(key: Setting): Promise<string | undefined> {
+    return this.#db.first(query.selectFrom('settings').select('value').where('key', '=', key))?.value;
+  }
+
+  async putSetting(key: Setting, value: string | null): Promise<void> {
+    const write =
+      value === null
+        ? query.deleteFrom('settings').where('key', '=', key)
+        : query.replaceInto('settings').values({ key, value });
+    await this.#commits.run(() => this.#db.run(write));
   }
 
   async close(): Promise<void> {
+    await this.#reader.close();
     this.#commits.flush();
     this.#db.database.close();
   }

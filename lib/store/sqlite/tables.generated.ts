@@ -78,6 +78,8 @@ export interface Tables {
     steps: number;
     worker: string | null;
     lease_expires: string | null;
+    counts: string | null;
+    waits: string | null;
   };
   entries: {
     run: number;
@@ -101,6 +103,11 @@ export interface Tables {
     actor: string;
     serves_all: number;
     seen_at: string;
+  };
+  queries: {
+    name: string;
+    description: string;
+    cypher: string;
   };
   settings: {
     key: string;

@@ -38,18 +38,18 @@ export async function publish(store, { name = 'demo', description = 'A skill.', 
 let runs = 0;
 
 /** A run as the engine makes it. `append` is its last call, and `next` makes the next. */
-export function newRun(skill, epoch, { actor = OWNER, delegate = false, text = 'hello', at } = {}) {
+export function newRun(skill, epoch, { actor = OWNER, delegate = false, text = 'hello', at, tally = null } = {}) {
   const id = (++runs).toString(16).padStart(16, '0');
   const context = { actor, at: at ?? new Date(Date.parse(AT) + runs).toISOString(), sha256 };
+  const position = Date.parse(context.at) * 1000 + runs;
   const wrap = ({ run, entries, sealed }, lease_expires = null) => ({
     id,
     append: {
       epoch,
-      procedure: skill.procedure,
-      run,
       entries,
       sealed,
-      row: { ...summaryOf(skill.procedure, run), version: run.version, worker: run.worker, lease_expires },
+      tally,
+      row: { ...summaryOf(skill.procedure, run), position, version: run.version, worker: run.worker, lease_expires },
     },
     next: (command, lease = null) =>
       wrap(advance(skill.procedure, run, { version: run.version, ...command }, context), lease),

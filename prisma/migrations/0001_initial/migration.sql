@@ -94,7 +94,9 @@ CREATE TABLE runs (
   awaiting TEXT,
   steps INTEGER NOT NULL,
   worker TEXT,
-  lease_expires TEXT
+  lease_expires TEXT,
+  counts TEXT,
+  waits TEXT
 );
 CREATE INDEX runs_name ON runs (name);
 CREATE INDEX runs_starter_id ON runs (starter_id);
@@ -130,6 +132,12 @@ CREATE TABLE workers (
   actor TEXT NOT NULL,
   serves_all INTEGER NOT NULL,
   seen_at TEXT NOT NULL
+);
+
+CREATE TABLE queries (
+  name TEXT NOT NULL PRIMARY KEY,
+  description TEXT NOT NULL,
+  cypher TEXT NOT NULL
 );
 
 CREATE TABLE settings (

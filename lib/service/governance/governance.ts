@@ -1,0 +1,178 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Refusal } from '../../engine/refusal.ts';
+import { LONGEST_SKILL_NAME, NAME_PATTERN, NAME_RULE } from '../../format/names.ts';
+import type { Definition } from '../../format/procedure.ts';
+import { revisionId } from '../../format/revision.ts';
+import { type JsonObject, own } from '../../format/values.ts';
+import { didYouMean, quote } from '../../format/wording.ts';
+import {
+  type GovernanceQuery,
+  QUERIES,
+  type QueryListing,
+  type QueryName,
+  type RemovedQuery,
+  type RowOf,
+  type StoreQueryRequest,
+} from '../../protocol/governance.ts';
+import type { CypherRunner, NameRecord, RevisionRef, StoredQuery } from '../../store/store.ts';
+import { type Caller, demand } from '../caller.ts';
+import type { RunParts } from '../parts.ts';
+import { findName, resolve, resolvedOf } from '../resolve.ts';
+import { activity, repeatedCycles, traffic, untakenBranches } from './path-queries.ts';
+import { failingScripts, manualDecisions, overriddenDecisions } from './rate-queries.ts';
+import { STRUCTURE_QUERIES } from './structure-queries.ts';
+
+type Answerer<Row> = (parts: RunParts, query: GovernanceQuery) => Promise<Row[]>;
+
+const NAMES_AT_ONCE = 50;
+
+/** What each name resolves to, or the one name or revision that the query asks about. */
+async function* resolvedRevisions(
+  { store, directory }: RunParts,
+  { name, revision }: GovernanceQuery,
+): AsyncGenerator<RevisionRef> {
+  const refsOf = (records: NameRecord[]): RevisionRef[] =>
+    records.flatMap((record) => {
+      const found =
+        revision === undefined ? resolvedOf(record) : record.revisions.find((each) => each.revision === revision);
+      return found ? [{ name: record.name, revision: found.revision }] : [];
+    });
+  if (name !== undefined) return yield* refsOf([await findName(directory, name)]);
+  for (let cursor: string | null | undefined; cursor !== null; await nextTurn()) {
+    const { items, next } = await store.catalog.names({ limit: NAMES_AT_ONCE, cursor });
+    yield* refsOf(items);
+    cursor = next;
+  }
+}
+
+const overCatalog =
+  <Finding>(find: (definition: Definition) => Finding[]): Answerer<RevisionRef & Finding> =>
+  async (parts, query) => {
+    const rows: (RevisionRef & Finding)[] = [];
+    for await (const ref of resolvedRevisions(parts, query)) {
+      const definition = (await parts.store.catalog.definition(ref)) as Definition;
+      if (rows.push(...find(definition).map((finding) => ({ ...ref, ...finding }))) >= query.limit) break;
+    }
+    return rows;
+  };
+
+const BUILT_IN: { [Name in QueryName]: Answerer<RowOf<Name>> } = {
+  'overridden-decisions': overriddenDecisions,
+  'manual-decisions': manualDecisions,
+  'failing-scripts': failingScripts,
+  'missing-fields': overCatalog(STRUCTURE_QUERIES['missing-fields']),
+  'untaken-branches': untakenBranches,
+  'empty-results': overCatalog(STRUCTURE_QUERIES['empty-results']),
+  'unused-data': overCatalog(STRUCTURE_QUERIES['unused-data']),
+  cycles: overCatalog(STRUCTURE_QUERIES.cycles),
+  'repeated-cycles': repeatedCycles,
+  traffic,
+  activity,
+};
+
+const listingOf = ({ name, description, cypher }: StoredQuery): QueryListing => ({
+  query: name,
+  description,
+  builtin: false,
+  path: `/governance/${name}`,
+  cypher,
+});
+
+/** Questions about the whole catalog and its runs. A built-in query gives the same rows on every store. */
+export class Governance {
+  readonly #parts: RunParts;
+
+  constructor(parts: RunParts) {
+    this.#parts = parts;
+  }
+
+  async list(caller: Caller): Promise<QueryListing[]> {
+    demand(caller, 'read');
+    const { store } = this.#parts;
+    const builtIn = Object.entries(QUERIES).map(([query, { description }]) => ({
+      query,
+      description,
+      builtin: true,
+      path: `/governance/${query}`,
+    }));
+    return [...builtIn, ...(store.cypher ? await store.storedQueries() : []).map(listingOf)];
+  }
+
+  async rows(caller: Caller, name: string, asked: GovernanceQuery): Promise<JsonObject[]> {
+    demand(caller, 'read');
+    const query = await this.#checked(asked);
+    const builtIn = own<Answerer<JsonObject>>(BUILT_IN, name);
+    if (builtIn) return (await builtIn(this.#parts, query)).slice(0, query.limit);
+
+    const { cypher } = await this.#stored(name);
+    const ids: string[] = [];
+    if (cypher.includes('$ids'))
+      for await (const ref of resolvedRevisions(this.#parts, query)) ids.push(revisionId(ref));
+    const { window, limit, repeats } = query;
+    return this.#cypher().run(
+      cypher,
+      { name: query.name ?? null, revision: query.revision ?? null, window, limit, repeats, ids },
+      limit,
+    );
+  }
+
+  /** A slip in a name would otherwise read as a clean report. */
+  async #checked(query: GovernanceQuery): Promise<GovernanceQuery> {
+    const { name, revision } = query;
+    if (name === undefined && revision !== undefined)
+      throw new Refusal('invalid_request', '"revision" needs a "name".', { missing: ['name'] });
+    if (name === undefined) return query;
+    await findName(this.#parts.directory, name);
+    return revision === undefined
+      ? query
+      : { ...query, revision: (await resolve(this.#parts.directory, name, revision)).found.revision };
+  }
+
+  async store(caller: Caller, name: string, { description, cypher }: StoreQueryRequest): Promise<QueryListing> {
+    demand(caller, 'admin');
+    const runner = this.#cypher();
+    if (!NAME_PATTERN.test(name) || name.length > LONGEST_SKILL_NAME || Object.hasOwn(QUERIES, name)) {
+      throw new Refusal('invalid_query', `A query's name must be ${NAME_RULE}, and not that of a built-in query.`);
+    }
+    await runner.check(cypher);
+    const record = { name, description, cypher };
+    return this.#parts.directory.change(caller.credential, async (admin) => {
+      demand(admin, 'admin');
+      return {
+        result: listingOf(record),
+        log: { action: 'store_query', detail: record },
+        writes: [{ put: 'query', name, record }],
+      };
+    });
+  }
+
+  remove(caller: Caller, name: string): Promise<RemovedQuery> {
+    return this.#parts.directory.change(caller.credential, async (admin) => {
+      demand(admin, 'admin');
+      this.#cypher();
+      if (Object.hasOwn(QUERIES, name))
+        throw new Refusal('invalid_query', `${quote(name)} is built in, and cannot be removed.`);
+      await this.#stored(name);
+      return {
+        result: { query: name, removed: true },
+        log: { action: 'remove_query', detail: { name } },
+        writes: [{ put: 'query', name, record: null }],
+      };
+    });
+  }
+
+  async #stored(name: string): Promise<StoredQuery> {
+    const stored = await this.#parts.store.storedQueries();
+    const found = stored.find((query) => query.name === name);
+    if (found) return found;
+    const names = [...Object.keys(QUERIES), ...stored.map((query) => query.name)];
+    throw new Refusal('not_found', `There is no governance query ${quote(name)}.${didYouMean(name, names)}`);
+  }
+
+  #cypher(): CypherRunner {
+    const { cypher, backend } = this.#parts.store;
+    if (!cypher)
+      throw new Refusal('not_supported', `Stored Cypher needs the neo4j backend, and this server's is ${backend}.`);
+    return cypher;
+  }
+}

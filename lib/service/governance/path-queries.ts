@@ -1,0 +1,86 @@
+import type { Step } from '../../format/schema.ts';
+import { own } from '../../format/values.ts';
+import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
+import type { RunParts } from '../parts.ts';
+import { loopsOf } from './loops.ts';
+import { KEY } from './tally.ts';
+import { byText, Count, readWindow, windowOf } from './window.ts';
+
+/** The ways out of a step, each with the key that counts it. */
+function exitsOf(step: Step): { value: string | null; to: string; key: string }[] {
+  if (step.kind === 'end') return [];
+  if (step.kind !== 'router') return [{ value: null, to: step.inputs_to, key: KEY.passed(step.name) }];
+  return Object.entries(step.branches).map(([value, to]) => ({ value, to, key: KEY.branch(step.name, value) }));
+}
+
+export async function untakenBranches(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'untaken-branches'>[]> {
+  return (await readWindow(parts, query)).flatMap(({ name, revision, procedure, runs, count }) =>
+    procedure.definition.steps.flatMap((step) =>
+      exitsOf(step).flatMap(({ value, to, key }) => {
+        if (value === null || count(key).times > 0) return [];
+        const passed = count(KEY.passed(step.name));
+        return [
+          { name, revision, router: step.name, value, to, runs, router_runs: passed.runs, run_ids: passed.run_ids },
+        ];
+      }),
+    ),
+  );
+}
+
+export async function repeatedCycles(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'repeated-cycles'>[]> {
+  const found = (await readWindow(parts, query, query.limit)).flatMap(({ name, revision, procedure, groups }) =>
+    loopsOf(procedure.definition.steps).flatMap(({ head, tails }) => {
+      const backEdges = tails.flatMap(exitsOf).filter(({ to }) => to === head.name);
+      return groups.flatMap(({ counts, status, newest }) => {
+        const repeats = backEdges.reduce((sum, { key }) => sum + (own(counts, key) ?? 0), 0);
+        const rowOf = (run_id: string) => ({
+          name,
+          revision,
+          run_id,
+          status,
+          step: head.name,
+          repeats,
+          run_ids: [run_id],
+        });
+        return repeats > query.repeats ? newest.map(({ id, position }) => ({ position, row: rowOf(id) })) : [];
+      });
+    }),
+  );
+  return found.sort((a, b) => b.row.repeats - a.row.repeats || b.position - a.position).map(({ row }) => row);
+}
+
+export async function traffic(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'traffic'>[]> {
+  const [revisions, stored] = await Promise.all([readWindow(parts, query), parts.store.history.waits(windowOf(query))]);
+  const waits = new Map(stored.map(({ revision, step, milliseconds }) => [`${revision} ${step}`, milliseconds]));
+  return revisions.flatMap(({ name, revision, procedure, groups, count }) => {
+    const untallied = groups.flatMap((group) => (group.waits ? [group.waits] : []));
+    return procedure.definition.steps.flatMap((step) => {
+      const visits = count(KEY.passed(step.name)).times;
+      const waited = untallied.reduce(
+        (sum, each) => sum + (own(each, step.name) ?? 0),
+        waits.get(`${revision} ${step.name}`) ?? 0,
+      );
+      const wait_seconds = visits > 0 ? Math.round(waited / visits) / 1000 : null;
+      return exitsOf(step).map(({ value, to, key }) => {
+        const { times, run_ids } = count(key);
+        return { name, revision, from: step.name, value, to, count: times, wait_seconds, run_ids };
+      });
+    });
+  });
+}
+
+export async function activity(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'activity'>[]> {
+  const days = new Map<string, { all: Count; byStatus: Omit<RowOf<'activity'>, 'day' | 'runs' | 'run_ids'> }>();
+  for (const { day, status, runs, newest } of (await readWindow(parts, query)).flatMap(({ groups }) => groups)) {
+    const totals = days.get(day) ?? {
+      all: new Count(),
+      byStatus: { done: 0, failed: 0, cancelled: 0, paused: 0, running: 0 },
+    };
+    totals.all.add({ times: runs, runs, newest });
+    totals.byStatus[status] += runs;
+    days.set(day, totals);
+  }
+  return [...days]
+    .sort(([a], [b]) => byText(b, a))
+    .map(([day, { all, byStatus }]) => ({ day, runs: all.runs, ...byStatus, run_ids: all.run_ids }));
+}

@@ -1,0 +1,54 @@
+import type { Entry } from '../../engine/events.ts';
+import { branchFor } from '../../format/steps.ts';
+import { type Json, type JsonObject, own } from '../../format/values.ts';
+import type { Tally } from '../../store/store.ts';
+
+/** The keys of a tally's counts. Stores keep them, so a change of meaning needs a migration. Step names have no spaces. */
+export const KEY = {
+  passed: (step: string): string => step,
+  failed: (step: string): string => `${step} failed`,
+  branch: (router: string, value: string): string => `${router} = ${value}`,
+  decidedBy: (step: string, resolver: string): string => `${step} by ${resolver}`,
+  overridden: (step: string, resolver: string, question: string): string => `${step} by ${resolver} not ${question}`,
+};
+
+export interface RunningTally extends Tally {
+  /** When the run came to the step that it is at. */
+  arrived: string;
+}
+
+export const NO_TALLY: RunningTally = { counts: {}, waits: {}, arrived: '' };
+
+const MOST_KEYS_CARRIED = 100;
+
+/** A tally is rewritten at every step, so one that grows with its run is dropped until the run ends. */
+export const carried = (tally: RunningTally): RunningTally | null =>
+  Object.keys(tally.counts).length > MOST_KEYS_CARRIED ? null : tally;
+
+function add(totals: Record<string, number>, key: string, amount: number): void {
+  totals[key] = (own(totals, key) ?? 0) + amount;
+}
+
+export function tallyAfter(before: RunningTally, entries: readonly Entry[]): RunningTally {
+  const tally = { counts: { ...before.counts }, waits: { ...before.waits }, arrived: before.arrived };
+  for (const { step, at, ...event } of entries) {
+    if (event.type === 'start') tally.arrived = at;
+    if (event.type === 'failure') add(tally.counts, KEY.failed(step), 1);
+    if (event.type !== 'step') continue;
+
+    const { kind, input = {}, result, attribution, seconds = 0 } = event.payload;
+    if (kind === 'end') continue;
+    add(tally.counts, KEY.passed(step), 1);
+    if (kind === 'router') add(tally.counts, KEY.branch(step, branchFor(Object.values(input)[0] as Json)), 1);
+    else add(tally.waits, step, Math.max(0, Math.round(Date.parse(at) - Date.parse(tally.arrived) - seconds * 1000)));
+    tally.arrived = at;
+
+    if (kind !== 'decision' || !attribution) continue;
+    add(tally.counts, KEY.decidedBy(step, attribution.resolver), 1);
+    for (const [question, proposed] of Object.entries(attribution.proposed ?? {})) {
+      if (proposed !== (result.answers as JsonObject)[question])
+        add(tally.counts, KEY.overridden(step, attribution.resolver, question), 1);
+    }
+  }
+  return tally;
+}

@@ -1,0 +1,76 @@
+import { sql } from 'kysely';
+import type { SealedEntry } from '../../engine/chain.ts';
+import type { RunStatus } from '../../engine/run.ts';
+import type { HistoryStore, RunGroup, RunRow, StepWait, Window } from '../store.ts';
+import { listOf, query } from './connection.ts';
+import type { ReaderThread } from './reader-thread.ts';
+
+/** A position, a space, an id and a comma. */
+const MARK_LENGTH = 16 + 1 + 16 + 1;
+const POSITIONS_A_DAY = 86_400_000_000;
+
+const newest = ({ name, revision, size }: Window) =>
+  query
+    .selectFrom('runs')
+    .where((where) => where.and({ name, revision }))
+    .orderBy('pk', 'desc')
+    .limit(size);
+
+export class SqliteHistory implements HistoryStore {
+  readonly #reader: ReaderThread;
+
+  constructor(reader: ReaderThread) {
+    this.#reader = reader;
+  }
+
+  async groups(window: Window, idsPerGroup: number): Promise<RunGroup[]> {
+    const rows = await this.#reader.all(
+      query
+        .selectFrom(newest(window).select(['pk', 'id', 'name', 'revision', 'status', 'counts']).as('runs'))
+        .select(['name', 'revision', 'status', 'counts', sql<number>`count(*)`.as('runs')])
+        .select(
+          sql<string>`substr(group_concat(format('%016d %s', pk, id) ORDER BY pk DESC), 1, ${idsPerGroup * MARK_LENGTH - 1})`.as(
+            'marks',
+          ),
+        )
+        .groupBy([sql`pk / ${sql.lit(POSITIONS_A_DAY)}`, 'revision', 'status', sql`coalesce(counts, id)`]),
+    );
+    return rows.map(({ status, counts, marks, ...group }) => {
+      const newest = marks.split(',').map((mark) => ({ id: mark.slice(17), position: Number(mark.slice(0, 16)) }));
+      const day = new Date(Number(marks.slice(0, 13))).toISOString().slice(0, 10);
+      return {
+        ...group,
+        status: status as RunStatus,
+        day,
+        counts: counts === null ? null : JSON.parse(counts),
+        newest,
+      };
+    });
+  }
+
+  waits(window: Window): Promise<StepWait[]> {
+    return this.#reader.all(
+      query
+        .selectFrom([
+          newest(window).select(['name', 'revision', 'waits']).as('runs'),
+          sql<{ key: string }>`json_each(runs.waits)`.as('wait'),
+        ])
+        .select(['name', 'revision', 'wait.key as step', sql<number>`sum(wait.value)`.as('milliseconds')])
+        .groupBy(['revision', 'wait.key']),
+    );
+  }
+
+  async logs(rows: readonly RunRow[]): Promise<SealedEntry[][]> {
+    const logs = new Map(rows.map(({ position }) => [position, [] as SealedEntry[]]));
+    const entries = await this.#reader.all(
+      query
+        .selectFrom('entries')
+        .select(['run', 'header', 'payload', 'hash'])
+        .where('run', 'in', listOf([...logs.keys()]))
+        .orderBy('run')
+        .orderBy('seq'),
+    );
+    for (const { run, header, payload, hash } of entries) logs.get(run)?.push({ header, payload, hash });
+    return rows.map(({ position, version }) => logs.get(position)?.slice(0, version) ?? []);
+  }
+}
