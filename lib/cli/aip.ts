@@ -3,9 +3,11 @@ import { FORMAT_VERSION } from '../format/version.ts';
 import { VERSION } from '../host/package.ts';
 import { addAccessCommands } from './commands/access.ts';
 import { addCatalogCommands } from './commands/catalog.ts';
+import { addGovernanceCommands } from './commands/governance.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addServingCommands } from './commands/serving.ts';
 import { addSpecCommands } from './commands/spec.ts';
+import { addUserCommands } from './commands/users.ts';
 import { newProgram, runProgram } from './program.ts';
 
 const program = newProgram(
@@ -15,7 +17,9 @@ const program = newProgram(
 );
 addRunCommands(program.commandsGroup('Runs:'));
 addCatalogCommands(program.commandsGroup('Catalog:'));
+addGovernanceCommands(program.commandsGroup('Governance:'));
 addSpecCommands(program.commandsGroup('Writing procedures:'));
 addServingCommands(program.commandsGroup('Serving:'));
 addAccessCommands(program.commandsGroup('Settings and access:'));
+addUserCommands(program);
 await runProgram(program);

@@ -1,6 +1,7 @@
 import type {
   AddPrincipalRequest,
   AdminEntry,
+  ChangePrincipalRequest,
   CreatedToken,
   CreateTokenRequest,
   Principal,
@@ -34,6 +35,10 @@ export class AccessClient {
 
   async addUser(body: AddPrincipalRequest): Promise<Principal> {
     return this.#http().json('POST', '/access/users', { body });
+  }
+
+  async changeUser(name: string, body: ChangePrincipalRequest): Promise<Principal> {
+    return this.#http().json('POST', route`/access/users/${name}`, { body });
   }
 
   async disableUser(name: string): Promise<Principal> {

@@ -1,6 +1,7 @@
 import type { RunStatus } from '../engine/run.ts';
 import { type Issue, isError } from '../format/issues.ts';
 import { parseRef, revisionId } from '../format/revision.ts';
+import type { JsonObject } from '../format/values.ts';
 import type { Env } from '../host/paths.ts';
 import type {
   CatalogEntry,
@@ -12,6 +13,7 @@ import type {
   RevisionInfo,
   SearchHit,
 } from '../protocol/catalog.ts';
+import type { GovernanceQuery, QueryListing, QueryName, RemovedQuery, RowOf } from '../protocol/governance.ts';
 import type { RunRecord, RunSummary } from '../protocol/runs.ts';
 import { AccessClient } from './access.ts';
 import { Connection } from './connection.ts';
@@ -85,6 +87,28 @@ export class Client {
   async work(options: WorkerOptions): Promise<void> {
     const { Worker } = await import('./worker.ts');
     await new Worker(this.#connection.http(), surroundingsOf(this.#connection), options).run();
+  }
+
+  /** The governance queries that the server has. */
+  async governanceQueries(): Promise<QueryListing[]> {
+    return this.#connection.http().json('GET', '/governance');
+  }
+
+  /** One query's rows. */
+  async governance<Name extends string>(
+    name: Name,
+    query: Partial<GovernanceQuery> = {},
+  ): Promise<(Name extends QueryName ? RowOf<Name> : JsonObject)[]> {
+    return this.#connection.http().json('GET', route`/governance/${name}`, { query });
+  }
+
+  /** Stores a read-only Cypher query, on a server whose backend is Neo4j. */
+  async storeQuery(name: string, body: { cypher: string; description?: string }): Promise<QueryListing> {
+    return this.#connection.http().json('PUT', route`/governance/${name}`, { body });
+  }
+
+  async removeQuery(name: string): Promise<RemovedQuery> {
+    return this.#connection.http().json('DELETE', route`/governance/${name}`);
   }
 
   async validate(dir: string): Promise<{ valid: boolean; name?: string; issues: Issue[] }> {

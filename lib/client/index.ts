@@ -5,6 +5,7 @@ export type { Json, JsonObject } from '../format/values.ts';
 export { FORMAT_VERSION } from '../format/version.ts';
 export type { AdminEntry, CreatedToken, Principal, Token, WhoAmI } from '../protocol/access.ts';
 export type { CatalogEntry, ProcedureInfo, Published, RevisionInfo, SearchHit } from '../protocol/catalog.ts';
+export type { GovernanceQuery, QueryListing, QueryName, RowOf } from '../protocol/governance.ts';
 export type { RunRecord, RunSummary } from '../protocol/runs.ts';
 export type { Scope } from '../protocol/scopes.ts';
 export { Client, type ClientOptions, type RunsFilter } from './client.ts';

@@ -1,22 +1,11 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Token } from '../../client/index.ts';
 import { configFile } from '../../host/paths.ts';
-import { SCOPE_MEANINGS, SCOPES, type Scope } from '../../protocol/scopes.ts';
+import type { Scope } from '../../protocol/scopes.ts';
 import { localTime, print, printJson, printRows, tell } from '../output.ts';
 import { wholeNumber } from '../program.ts';
+import { SCOPE_HELP, scopeList } from './scopes.ts';
 import { client, DEFAULT_SERVER, JSON_FLAG, type JsonFlag } from './shared.ts';
-
-const SCOPE_HELP = `\nScopes:\n${SCOPES.map((scope) => `  ${scope.padEnd(9)}${SCOPE_MEANINGS[scope]}`).join('\n')}`;
-
-function scopeList(text: string, earlier: Scope[] = []): Scope[] {
-  const scopes = text
-    .toLowerCase()
-    .split(/[\s,]+/)
-    .filter(Boolean) as Scope[];
-  const unknown = scopes.find((scope) => !SCOPES.includes(scope));
-  if (unknown) throw new InvalidArgumentError(`"${unknown}" is no scope. They are ${SCOPES.join(', ')}.`);
-  return [...earlier, ...scopes];
-}
 
 interface ConfigFlags {
   server?: string;
@@ -111,39 +100,6 @@ function addTokenCommands(token: Command): void {
     .action(showToken);
 }
 
-function addUserCommands(user: Command): void {
-  user
-    .command('add')
-    .description('add a person, or a service')
-    .argument('<name>')
-    .option('--service', 'an agent or a worker, not a person')
-    .option('--scopes <list>', 'what it may do (default: run)', scopeList)
-    .addHelpText('after', SCOPE_HELP)
-    .action(async (name: string, { service, scopes }: { service?: boolean; scopes?: Scope[] }) => {
-      const added = await (await client()).access.addUser({ name, kind: service ? 'service' : 'user', scopes });
-      print(
-        `Added the ${added.kind} ${added.name}, with the scopes ${added.scopes.join(', ')}. \`aip token create ${added.name}\` makes a token.`,
-      );
-    });
-  user
-    .command('list')
-    .description('list people and services')
-    .option(...JSON_FLAG)
-    .action(async ({ json }: JsonFlag) =>
-      printRows(await (await client()).access.users(), json, 'There are no users.', {
-        NAME: (row) => row.name,
-        KIND: (row) => row.kind,
-        STATE: (row) => (row.disabled ? 'disabled' : 'active'),
-        SCOPES: (row) => row.scopes.join(','),
-      }),
-    );
-  user
-    .command('disable')
-    .description('shut someone out, with all their tokens and sessions; their record stays')
-    .argument('<name>')
-    .action(async (name: string) => print(`${(await (await client()).access.disableUser(name)).name} is disabled`));
-}
-
 export function addAccessCommands(program: Command): void {
   program
     .command('config')
@@ -154,5 +110,4 @@ export function addAccessCommands(program: Command): void {
     .option('--clear', 'forget them all')
     .action(config);
   addTokenCommands(program.command('token').description('make, list, revoke and show tokens'));
-  addUserCommands(program.command('user').description('add, list and disable people and services'));
 }
