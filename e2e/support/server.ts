@@ -71,9 +71,10 @@ export async function serve({ backend, flags = {}, env = {}, config } = {}) {
     ...flags,
   };
   let skew = 0;
+  let frozen;
   const server = await startServer(
     loadConfig(all, { AIP_CONFIG: `${scratch()}/config.json`, ...env }),
-    () => Date.now() + skew,
+    () => (frozen ?? Date.now()) + skew,
   );
   let closing;
   const close = () => {
@@ -84,6 +85,10 @@ export async function serve({ backend, flags = {}, env = {}, config } = {}) {
   return {
     ...callsTo(server.url, OWNER_TOKEN),
     backend: stored,
+    /** Stops the clock at a time, or with nothing lets it go on. */
+    setTime(time) {
+      frozen = time;
+    },
     service: server.service,
     close,
     async pass(seconds) {

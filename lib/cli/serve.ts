@@ -3,8 +3,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../engine/refusal.ts';
 import { writePrivate } from '../host/files.ts';
+import { defaultStoreRoot } from '../host/paths.ts';
 import { defaultConfigPath, type Flags, loadConfig } from '../server/config.ts';
 import { EXAMPLE_CONFIG } from '../server/example-config.ts';
+import type { DemoClock } from './demo/fill.ts';
 import { print } from './output.ts';
 import { stopSignals } from './signals.ts';
 
@@ -41,18 +43,27 @@ export async function serve(options: Options): Promise<void> {
   process.exit();
 }
 
-export async function up(options: Options): Promise<void> {
-  const config = loadConfig(flagsOf(options), process.env);
+export async function up({ demo, ...options }: Options): Promise<void> {
+  // The demo keeps out of the store that the settings name.
+  const apart = demo
+    ? { backend: 'filesystem', root: options.root ?? path.join(defaultStoreRoot(), '..', 'demo') }
+    : {};
+  const config = loadConfig({ ...flagsOf(options), ...apart }, process.env);
   const [{ startServer }, { Client }, { exampleDir, exampleNames }, { hostConsole }] = await Promise.all([
     import('../server/server.ts'),
     import('../client/index.ts'),
     import('../client/skills/examples.ts'),
     import('./work.ts'),
   ]);
-  const server = await startServer(config);
+  const clock: DemoClock = { at: undefined };
+  const server = await startServer(config, () => clock.at ?? Date.now());
   try {
     const client = new Client({ server: server.url, token: server.ownerToken });
-    if ((await client.list()).length === 0) {
+    const isNew = (await client.list()).length === 0;
+    if (isNew && demo) {
+      print('Making demo data…');
+      await new (await import('./demo/fill.ts')).Demo(server.service, clock).fill();
+    } else if (isNew) {
       for (const name of exampleNames()) print(`Published the example ${(await client.publish(exampleDir(name))).id}`);
     }
     await hostConsole(client, { open: options.open === true });

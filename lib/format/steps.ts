@@ -24,10 +24,14 @@ export function outputsOf(step: Step): readonly Field[] {
   return Object.entries(step.questions).map(([name, { type }]) => ({ name, type: ANSWER_TYPES[type] }));
 }
 
-export function successorsOf(step: Step): string[] {
+/** The ways out of a step. Only a router's have a value. */
+export function exitsOf(step: Step): { value: string | null; to: string }[] {
   if (step.kind === 'end') return [];
-  return step.kind === 'router' ? Object.values(step.branches) : [step.inputs_to];
+  if (step.kind !== 'router') return [{ value: null, to: step.inputs_to }];
+  return Object.entries(step.branches).map(([value, to]) => ({ value, to }));
 }
+
+export const successorsOf = (step: Step): string[] => exitsOf(step).map(({ to }) => to);
 
 export interface Resource {
   path: string;

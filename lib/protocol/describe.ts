@@ -63,7 +63,7 @@ export function describeProcedure(procedure: Procedure, revision: string, files:
   };
 }
 
-function detailsOf(step: Step, order: number): ProcedureInfo['step_details'][number] {
+export function detailsOf(step: Step, order: number): ProcedureInfo['step_details'][number] {
   const common = { name: step.name, kind: step.kind, order, description: step.description ?? null };
   switch (step.kind) {
     case 'router':
@@ -84,7 +84,7 @@ function detailsOf(step: Step, order: number): ProcedureInfo['step_details'][num
   }
 }
 
-function questionsOf(step: Step): ProcedureInfo['questions'] {
+export function questionsOf(step: Step): ProcedureInfo['questions'] {
   if (step.kind !== 'decision') return [];
   return Object.entries(step.questions).map(([name, { type, instructions, criteria }], order) => ({
     step: step.name,

@@ -24,3 +24,14 @@ export function pageOf<Item>(rows: readonly Item[], limit: number, cursorAfter: 
   const last = items.at(-1);
   return { items, next: rows.length > limit && last !== undefined ? cursorAfter(last) : null };
 }
+
+/** Each page's items in turn. */
+export async function* everyPage<Item>(
+  read: (cursor: string | undefined) => Promise<Page<Item>>,
+): AsyncGenerator<Item[]> {
+  for (let cursor: string | null | undefined; cursor !== null; ) {
+    const { items, next }: Page<Item> = await read(cursor);
+    yield items;
+    cursor = next;
+  }
+}

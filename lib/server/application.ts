@@ -1,16 +1,18 @@
 import type { Logger } from 'pino';
 import { createApi } from '../api/app.ts';
 import type { Mounted } from '../api/mounted.ts';
+import { Refusal } from '../engine/refusal.ts';
 import { newSecret } from '../host/crypto.ts';
 import { writePrivate } from '../host/files.ts';
 import { ownerTokenFile, readOwnerToken } from '../host/owner-token.ts';
 import type { Clock } from '../service/clock.ts';
 import { openService } from '../service/service.ts';
+import { describeBackend, openStore } from '../store/open.ts';
 import type { ServerConfig } from './config.ts';
-import { describeBackend, openStore } from './open-store.ts';
 
 const LAPSE_EVERY_MS = 1_000;
 const TIDY_EVERY_MS = 5_000;
+const OUTAGE_LOG_EVERY_MS = 30_000;
 
 /** Everything but the listener, which is ours under `aip server` and Next's under `next start`. */
 export interface Application extends Mounted {
@@ -24,12 +26,26 @@ export interface Application extends Mounted {
 export async function openApplication(config: ServerConfig, log: Logger, clock?: Clock): Promise<Application> {
   const { server, backend, defaultTimeout, env, loaded } = config;
   const store = await openStore(backend);
+  if (await store.setting('copying')) {
+    await store.close();
+    throw new Refusal(
+      'unavailable',
+      `The store (${describeBackend(backend)}) is a copy that was never finished. Empty it, and copy again.`,
+    );
+  }
   const tokens = { token: server.token, read_token: server.read_token };
   const service = await openService(store, { tokens, defaultTimeout, clock });
   log.info(`Settings: ${loaded.join(', ') || 'no file'}. Backend: ${describeBackend(backend)}.`);
 
   const stopping = new AbortController();
-  const onFault = (err: unknown, doing: string): void => log.error({ err }, `${doing} failed`);
+  let lastOutage = Number.NEGATIVE_INFINITY;
+  const onFault = (err: unknown, doing: string): void => {
+    if (!(err instanceof Refusal)) log.error({ err }, `${doing} failed`);
+    else if (performance.now() - lastOutage > OUTAGE_LOG_EVERY_MS) {
+      lastOutage = performance.now();
+      log.warn(err.message);
+    }
+  };
   const chores = [
     repeat(LAPSE_EVERY_MS, () => service.commands.lapseExpired().catch((error) => onFault(error, 'Lapsing leases'))),
     repeat(TIDY_EVERY_MS, () => service.tidy().catch((error) => onFault(error, 'Tidying the store'))),

@@ -11,11 +11,12 @@ import { isObject, own } from '../format/values.ts';
 import { readIfPresent } from '../host/files.ts';
 import { isLoopback } from '../host/owner-token.ts';
 import { configDir, defaultStoreRoot, type Env, expandHome } from '../host/paths.ts';
+import type { Backend } from '../store/open.ts';
 import { type Settings, SOURCES, settingsSchema, TABLES } from './settings.ts';
 
 export interface ServerConfig {
   server: Settings['server'];
-  backend: Settings['backend'] & { root: string };
+  backend: Backend;
   oidc: Settings['oidc'];
   defaultTimeout: number | null;
   /** The environment, with what the .env file adds. */
@@ -116,11 +117,15 @@ export function loadConfig(flags: Flags, environment: Env): ServerConfig {
   if (backend.kind === 'neo4j' && !backend.uri) {
     throw bad(`${place(['backend', 'kind'])}: The neo4j backend needs "uri", or NEO4J_URI.`);
   }
+  const { kind, root, uri = '', user, password, database } = backend;
   const base = file && !overrides.has('root') ? path.dirname(file) : '';
   return {
     server,
     oidc,
-    backend: { ...backend, root: backend.root ? path.resolve(base, expandHome(backend.root)) : defaultStoreRoot() },
+    backend:
+      kind === 'neo4j'
+        ? { kind, uri, user, password, database }
+        : { kind, root: root ? path.resolve(base, expandHome(root)) : defaultStoreRoot() },
     defaultTimeout: readStepTimeout(env.AIP_STEP_TIMEOUT),
     env,
     loaded: [envFile, file].filter((name) => name !== undefined),

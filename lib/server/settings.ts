@@ -10,6 +10,11 @@ const word = <const Words extends readonly [string, ...string[]]>(words: Words) 
 const text = z.string().min(1);
 const token = z.string().regex(/^[!-~]+$/, 'must be printable ASCII with no spaces, and not empty');
 
+export const NEO4J_URI = /^(neo4j|bolt)(\+s|\+ssc)?:\/\/[^@\s]+$/;
+const neo4jUri = z
+  .string()
+  .regex(NEO4J_URI, 'must be an address such as neo4j+s://host, with no user or password in it');
+
 const origin = z
   .string()
   .refine(
@@ -34,7 +39,7 @@ export const TABLES = {
   backend: z.strictObject({
     kind: word(['filesystem', 'neo4j']).default('filesystem'),
     root: text.optional(),
-    uri: text.optional(),
+    uri: neo4jUri.optional(),
     user: text.default('neo4j'),
     password: z.string().optional(),
     database: text.optional(),

@@ -67,7 +67,7 @@ describe('append', () => {
 
   test('one that fails takes no other of its commit with it, and leaves nothing of its own', async () => {
     const [good, bad, alsoGood] = [0, 1, 2].map(() => newRun(skill, 1));
-    bad.append.sealed[0].payload = Symbol('unstorable');
+    bad.append.sealed[0].payload = { unstorable: {} };
     const results = await Promise.allSettled([good, bad, alsoGood].map(({ append }) => store.runs.append(append)));
     expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
     expect(ids((await store.runs.list({ limit: 9 })).items)).toEqual([alsoGood.id, good.id]);

@@ -32,6 +32,7 @@ const NO_OPEN = ['--no-open', 'print the link, and open no browser'] as const;
 export function addServingCommands(program: Command): void {
   withServerFlags(program.command('up'))
     .description('start a server and open its console; a new store gets the examples')
+    .option('--demo', 'use a separate store, filled with a few hundred made-up runs')
     .option(...NO_OPEN)
     .action(async (options) => (await import('../serve.ts')).up(options));
   withServerFlags(program.command('server'))
@@ -53,4 +54,18 @@ export function addServingCommands(program: Command): void {
       const { clientFor, work } = await import('../work.ts');
       await work(clientFor(flags), flags);
     });
+  const copy = program
+    .command('db')
+    .description("work on a server's store")
+    .command('copy')
+    .description('copy a store into an empty one, to back it up or to change backend; the server may be running')
+    .option('--from <store>', "a folder, or a Neo4j address (default: the server's own store)")
+    .requiredOption('--to <store>', 'a folder, or a Neo4j address')
+    .option('--config <file>', "the server's settings")
+    .option('--env-file <file>', 'variables (default: ./.env)')
+    .action(async (flags) => (await import('../db-copy.ts')).dbCopy(flags));
+  for (const side of ['from', 'to']) {
+    for (const part of ['user', 'password', 'database'])
+      copy.option(`--${side}-${part} <${part}>`, "for Neo4j (default: the server's)");
+  }
 }

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { onTestFinished } from 'vitest';
 
 /** A folder that lasts for one test. Its name has a space and an accent, as users' folders do. */
-export function scratch() {
-  const dir = realpathSync(mkdtempSync(path.join(tmpdir(), 'aip tést-')));
+export function scratch(prefix = 'aip tést-') {
+  const dir = realpathSync(mkdtempSync(path.join(tmpdir(), prefix)));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
   return dir;
 }

@@ -14,6 +14,7 @@ import {
   type RowOf,
   type StoreQueryRequest,
 } from '../../protocol/governance.ts';
+import { everyPage } from '../../protocol/paging.ts';
 import type { CypherRunner, NameRecord, RevisionRef, StoredQuery } from '../../store/store.ts';
 import { type Caller, demand } from '../caller.ts';
 import type { RunParts } from '../parts.ts';
@@ -38,10 +39,9 @@ async function* resolvedRevisions(
       return found ? [{ name: record.name, revision: found.revision }] : [];
     });
   if (name !== undefined) return yield* refsOf([await findName(directory, name)]);
-  for (let cursor: string | null | undefined; cursor !== null; await nextTurn()) {
-    const { items, next } = await store.catalog.names({ limit: NAMES_AT_ONCE, cursor });
-    yield* refsOf(items);
-    cursor = next;
+  for await (const records of everyPage((cursor) => store.catalog.names({ limit: NAMES_AT_ONCE, cursor }))) {
+    yield* refsOf(records);
+    await nextTurn();
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Step } from '../../format/schema.ts';
+import { exitsOf } from '../../format/steps.ts';
 import { own } from '../../format/values.ts';
 import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
 import type { RunParts } from '../parts.ts';
@@ -7,16 +8,17 @@ import { KEY } from './tally.ts';
 import { byText, Count, readWindow, windowOf } from './window.ts';
 
 /** The ways out of a step, each with the key that counts it. */
-function exitsOf(step: Step): { value: string | null; to: string; key: string }[] {
-  if (step.kind === 'end') return [];
-  if (step.kind !== 'router') return [{ value: null, to: step.inputs_to, key: KEY.passed(step.name) }];
-  return Object.entries(step.branches).map(([value, to]) => ({ value, to, key: KEY.branch(step.name, value) }));
-}
+const countedExits = (step: Step): { value: string | null; to: string; key: string }[] =>
+  exitsOf(step).map(({ value, to }) => ({
+    value,
+    to,
+    key: value === null ? KEY.passed(step.name) : KEY.branch(step.name, value),
+  }));
 
 export async function untakenBranches(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'untaken-branches'>[]> {
   return (await readWindow(parts, query)).flatMap(({ name, revision, procedure, runs, count }) =>
     procedure.definition.steps.flatMap((step) =>
-      exitsOf(step).flatMap(({ value, to, key }) => {
+      countedExits(step).flatMap(({ value, to, key }) => {
         if (value === null || count(key).times > 0) return [];
         const passed = count(KEY.passed(step.name));
         return [
@@ -30,7 +32,7 @@ export async function untakenBranches(parts: RunParts, query: GovernanceQuery): 
 export async function repeatedCycles(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'repeated-cycles'>[]> {
   const found = (await readWindow(parts, query, query.limit)).flatMap(({ name, revision, procedure, groups }) =>
     loopsOf(procedure.definition.steps).flatMap(({ head, tails }) => {
-      const backEdges = tails.flatMap(exitsOf).filter(({ to }) => to === head.name);
+      const backEdges = tails.flatMap(countedExits).filter(({ to }) => to === head.name);
       return groups.flatMap(({ counts, status, newest }) => {
         const repeats = backEdges.reduce((sum, { key }) => sum + (own(counts, key) ?? 0), 0);
         const rowOf = (run_id: string) => ({
@@ -61,7 +63,7 @@ export async function traffic(parts: RunParts, query: GovernanceQuery): Promise<
         waits.get(`${revision} ${step.name}`) ?? 0,
       );
       const wait_seconds = visits > 0 ? Math.round(waited / visits) / 1000 : null;
-      return exitsOf(step).map(({ value, to, key }) => {
+      return countedExits(step).map(({ value, to, key }) => {
         const { times, run_ids } = count(key);
         return { name, revision, from: step.name, value, to, count: times, wait_seconds, run_ids };
       });

@@ -3,11 +3,9 @@ import type { Definition } from '../../format/procedure.ts';
 import type { ManifestEntry } from '../../format/revision.ts';
 import type { SearchHit } from '../../protocol/catalog.ts';
 import { type Page, type PageQuery, pageOf } from '../../protocol/paging.ts';
-import { SEARCH_WEIGHTS, searchTextOf, spaced } from '../search-text.ts';
+import { indexable, SEARCH_WEIGHTS, searchTextOf, unfinishedWord } from '../search-text.ts';
 import type { CatalogStore, NameRecord, RevisionRecord, RevisionRef, Write } from '../store.ts';
 import { type Connection, listOf, query } from './connection.ts';
-
-const SHORTEST_PREFIX = 3;
 
 const SEARCH = `
   SELECT names.name, hits.revision, revisions.description, hits.score
@@ -67,8 +65,8 @@ export class SqliteCatalog implements CatalogStore {
 
   async search(words: readonly string[], limit: number): Promise<SearchHit[]> {
     // Quoted, a word is never an operator.
-    const phrases = words.map((word) => `"${spaced(word).replaceAll('"', '""')}"`);
-    if ((words.at(-1)?.length ?? 0) >= SHORTEST_PREFIX) phrases.push(`${phrases.at(-1)}*`);
+    const phrases = words.map((word) => `"${indexable(word).replaceAll('"', '""')}"`);
+    if (unfinishedWord(words)) phrases.push(`${phrases.at(-1)}*`);
     return words.length > 0 ? this.#db.prepare<SearchHit>(SEARCH).all(phrases.join(' OR '), limit) : [];
   }
 

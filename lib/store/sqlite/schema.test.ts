@@ -5,9 +5,10 @@ import { expect, test } from 'vitest';
 import { kyselyTypes, readDatamodel } from '../../../scripts/prisma-models.mjs';
 import { scratch } from '../../host/testing/scratch.ts';
 import { Connection } from './connection.ts';
+import { DATABASE_FILE } from './database-file.ts';
 import { GroupCommit } from './group-commit.ts';
 import { migrate } from './migrate.ts';
-import { DATABASE_FILE, SqliteStore } from './sqlite-store.ts';
+import { SqliteStore } from './sqlite-store.ts';
 
 const SQL_TYPES = { Int: 'INTEGER', String: 'TEXT', Bytes: 'BLOB' };
 

@@ -7,14 +7,13 @@ import type { Setting, Store, StoredQuery, Write } from '../store.ts';
 import { SqliteAccess } from './access.ts';
 import { SqliteCatalog } from './catalog.ts';
 import { Connection, query } from './connection.ts';
+import { DATABASE_FILE } from './database-file.ts';
 import { GroupCommit } from './group-commit.ts';
 import { SqliteHistory } from './history.ts';
 import { migrate } from './migrate.ts';
 import { ReaderThread } from './reader-thread.ts';
 import { SqliteRuns } from './runs.ts';
 import { SqliteWorkers } from './workers.ts';
-
-export const DATABASE_FILE = 'aip.sqlite';
 
 export class SqliteStore implements Store {
   readonly backend = 'filesystem';

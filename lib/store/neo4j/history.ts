@@ -1,0 +1,53 @@
+import type { SealedEntry } from '../../engine/chain.ts';
+import type { HistoryStore, RunGroup, RunRow, StepWait, Window } from '../store.ts';
+import { type Graph, int, LONG_SECONDS } from './graph.ts';
+import { matchRuns, SEALED_ENTRY } from './runs.ts';
+
+const matchWindow = ({ name, revision, size }: Window): ReturnType<typeof matchRuns> =>
+  matchRuns({ name, revision, limit: size });
+
+export class Neo4jHistory implements HistoryStore {
+  readonly #graph: Graph;
+
+  constructor(graph: Graph) {
+    this.#graph = graph;
+  }
+
+  async groups(window: Window, idsPerGroup: number): Promise<RunGroup[]> {
+    const { match, parameters } = matchWindow(window);
+    const groups = await this.#graph.query<Omit<RunGroup, 'counts'> & { counts: string | null }>(
+      `${match}
+       WITH run.revision AS revision, run.status AS status, coalesce(run.counts, run.id) AS way,
+            run.position / 86400000000 AS day, collect(run) AS runs
+       WITH runs, runs[0] AS first
+       RETURN first.name AS name, first.revision AS revision, first.status AS status, toString(date(first.started_at)) AS day,
+              first.counts AS counts, size(runs) AS runs, [run IN runs[..$ids] | run {.id, .position}] AS newest`,
+      { ...parameters, ids: int(idsPerGroup) },
+      LONG_SECONDS,
+    );
+    return groups.map((group) => ({ ...group, counts: group.counts === null ? null : JSON.parse(group.counts) }));
+  }
+
+  waits(window: Window): Promise<StepWait[]> {
+    const { match, parameters } = matchWindow(window);
+    return this.#graph.query(
+      `${match}
+       WITH run.name AS name, run.revision AS revision, run.wait_steps AS steps, run.wait_ms AS waits
+       UNWIND range(0, coalesce(size(steps), 0) - 1) AS index
+       RETURN name, revision, steps[index] AS step, sum(waits[index]) AS milliseconds`,
+      parameters,
+      LONG_SECONDS,
+    );
+  }
+
+  logs(rows: readonly RunRow[]): Promise<SealedEntry[][]> {
+    return this.#graph.column(
+      `UNWIND $runs AS run
+       RETURN COLLECT {
+         MATCH (entry:Entry {run: run.position}) WHERE entry.seq < run.version RETURN ${SEALED_ENTRY} ORDER BY entry.seq
+       }`,
+      { runs: rows.map(({ position, version }) => ({ position: int(position), version: int(version) })) },
+      LONG_SECONDS,
+    );
+  }
+}
