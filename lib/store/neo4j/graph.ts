@@ -111,9 +111,15 @@ export class Graph {
     if (/too large to index/.test(message))
       return new Refusal('limit_exceeded', 'A name is over the 8,000 bytes that Neo4j can index.');
     if (!UNREACHABLE.test(code) && !BUSY.test(code)) return error;
-    const cause = code.startsWith('Neo.')
-      ? message.replace(/\.$/, '')
-      : `it cannot be reached (${/E[A-Z]{4,}|certificate/.exec(message)?.[0] ?? 'no connection'})`;
+    // With routing, the driver reports a failed discovery, and keeps the reason beneath it.
+    const reason = /E[A-Z]{4,}|certificate/.exec(
+      `${((error as Error).cause as Error | undefined)?.message} ${message}`,
+    )?.[0];
+    const unreached =
+      reason === 'certificate'
+        ? 'its certificate is not trusted'
+        : `it cannot be reached (${reason ?? 'no connection'})`;
+    const cause = code.startsWith('Neo.') ? message.replace(/\.$/, '') : unreached;
     return Object.assign(this.#unavailable(cause), { cause: error });
   }
 
