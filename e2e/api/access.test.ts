@@ -18,6 +18,8 @@ const ANYONE = SCOPES.join(' ');
 const RIGHTS = {
   'POST /runs': ['run', { name: 'demo', input: INPUT }],
   'POST /runs/:id/result': ['review', { version: 1, answer: CALM }],
+  // It needs "run" and the sight of the parent, which no one scope gives.
+  'POST /runs/:id/fork': ['', { at: 'triage' }],
   'POST /runs/:id/claim': ['work'],
   'POST /runs/:id/renew': ['work', { version: 1 }],
   'POST /runs/:id/cancel': ['review'],
@@ -77,7 +79,7 @@ test('every route admits exactly its scopes, and nobody without a token', async 
     }
   }
   expect(admitted).toEqual(
-    Object.fromEntries(Object.entries(RIGHTS).map(([key, [scopes]]) => [key, scopes.split(' ')])),
+    Object.fromEntries(Object.entries(RIGHTS).map(([key, [scopes]]) => [key, scopes.split(' ').filter(Boolean)])),
   );
   expect((await callsTo(api.url).call('GET', '/healthz')).body).toEqual({ status: 'ok' });
 });

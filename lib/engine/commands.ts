@@ -1,4 +1,5 @@
 import type { Json } from '../format/values.ts';
+import type { Inherited, Parent } from './events.ts';
 
 interface TakesLease {
   /** False where the caller cannot run scripts, and so must not be handed a lease. */
@@ -8,6 +9,9 @@ interface TakesLease {
 export interface Start extends TakesLease {
   input: Json;
   delegate?: boolean;
+  /** These two make a fork: see `forkOf`. */
+  parent?: Parent;
+  inherited?: readonly Inherited[];
 }
 
 /** With no `answer`, this retries a failed step. */

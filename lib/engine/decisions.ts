@@ -13,7 +13,7 @@ type Decision = StepOf<'decision'>;
 const MANUAL: Attribution = { resolver: 'manual', model: null, confidence: null, reviewed: false };
 
 /** Thresholds are compared at four decimals, where 0.65 − 0.5 is exactly 0.15. */
-const inTenThousandths = (value: number): number => Math.round(value * 10_000);
+export const inTenThousandths = (value: number): number => Math.round(value * 10_000);
 
 const decided = (step: Decision, input: JsonObject, answers: JsonObject, attribution: Attribution): Event => ({
   type: 'step',
@@ -26,11 +26,13 @@ function assertAnswers(step: Decision, answers: Json): asserts answers is JsonOb
   assertFit(answers, shapeOfQuestions(step.questions), { what, kind: 'invalid_input', step: step.name });
 }
 
-/** Completes a decision, unless a model gave it and is not sure enough: then it is a proposal. */
-export function decide(step: Decision, input: JsonObject, answers: Json, claimed: unknown): Event {
+/** Completes a decision, unless a model gave it and is not sure enough, or it is `drawn` for a spot check: then it is a proposal. */
+export function decide(step: Decision, input: JsonObject, answers: Json, claimed: unknown, drawn: boolean): Event {
   assertAnswers(step, answers);
   const attribution = readAttribution(step, claimed);
-  const review = attribution.resolver === 'manual' || attribution.reviewed ? [] : doubts(step, answers, attribution);
+  if (attribution.resolver === 'manual' || attribution.reviewed) return decided(step, input, answers, attribution);
+  const doubted = doubts(step, answers, attribution);
+  const review = drawn ? [...doubted, ...spotChecks(step, attribution, doubted)] : doubted;
   if (review.length === 0) return decided(step, input, answers, attribution);
   return { type: 'proposal', step: step.name, payload: { answers, attribution, review } };
 }
@@ -51,7 +53,19 @@ export function settle(
   return decided(step, input, answers, { ...proposal.attribution, reviewed: true, proposed: proposal.answers });
 }
 
-function doubts(step: Decision, answers: JsonObject, attribution: Attribution): ReviewItem[] {
+const spotChecks = (step: Decision, { confidence }: Attribution, doubted: readonly ReviewItem[]): ReviewItem[] =>
+  Object.entries(step.questions)
+    .filter(([name]) => !doubted.some(({ question }) => question === name))
+    .map(([name, question]) => ({
+      question: name,
+      type: question.type,
+      threshold: thresholdOf(step, name, question),
+      reason: 'drawn for a spot check',
+      confidence: own(confidence ?? {}, name),
+      spot_check: true,
+    }));
+
+export function doubts(step: Decision, answers: JsonObject, attribution: Attribution): ReviewItem[] {
   return Object.entries(step.questions).flatMap(([name, question]): ReviewItem[] => {
     const threshold = thresholdOf(step, name, question);
     const confidence = own(attribution.confidence ?? {}, name) ?? null;

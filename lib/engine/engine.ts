@@ -18,16 +18,18 @@ import { type Context, Recorder, type Transition } from './recorder.ts';
 import { Refusal } from './refusal.ts';
 import { awaitedBy, blankRun, copyRun, inputsFor, isOver, LEASE_SECONDS, leaseOf, type Run } from './run.ts';
 import { recordScript } from './script-report.ts';
+import { isDrawn } from './spot-check.ts';
 
 export function start(procedure: Procedure, identity: RunIdentity, command: Start, context: Context): Transition {
-  const { input, delegate = false } = command;
+  const { input, delegate = false, parent, inherited = [] } = command;
   const step = procedure.start.name;
   checkJson(input, 'The input', 'invalid_input');
   assertFit(input, shapeOfFields(procedure.start.inputs), { what: 'The input', kind: 'invalid_input', step });
 
   const run = blankRun(identity, context.actor, context.at, firstLink(identity, context.sha256));
   const recorder = new Recorder(procedure, run, context);
-  recorder.record({ type: 'start', step, payload: { input, delegate } });
+  recorder.record({ type: 'start', step, payload: { input, delegate, ...(parent && { parent }) } });
+  for (const event of inherited) recorder.record(event);
   return proceed(recorder, command.claim);
 }
 
@@ -76,7 +78,7 @@ function assertCurrent(run: Run, command: Command): void {
   }
 }
 
-function answered(procedure: Procedure, run: Run, command: Answer, { actor }: Context): Event {
+function answered(procedure: Procedure, run: Run, command: Answer, context: Context): Event {
   const step = procedure.step(run.step) as WorkingStep;
   const { answer, attribution } = command;
   const { phase } = run;
@@ -106,14 +108,14 @@ function answered(procedure: Procedure, run: Run, command: Answer, { actor }: Co
         `Step ${quote(step.name)} is a script that nobody has claimed, so it takes no result.`,
       );
     }
-    if (leaseOf(run)?.holder.id !== actor.id) throw leaseHeld(run);
+    if (leaseOf(run)?.holder.id !== context.actor.id) throw leaseHeld(run);
     return recordScript(step, input, answer);
   }
   checkJson(answer, 'The answer', step.kind === 'decision' ? 'invalid_input' : 'invalid_output');
   if (step.kind === 'client_task') return performed(procedure, step, input, answer);
   return phase.kind === 'review'
     ? settle(step, input, phase.proposal, answer, attribution)
-    : decide(step, input, answer, attribution);
+    : decide(step, input, answer, attribution, isDrawn(procedure, run, context));
 }
 
 function performed(procedure: Procedure, step: StepOf<'client_task'>, input: JsonObject, answer: Json): Event {

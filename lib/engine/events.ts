@@ -34,6 +34,8 @@ export const reviewItemSchema = z.object({
   noul: z.number().optional(),
   confidence: z.number().nullable().optional(),
   probabilities: z.record(z.string(), z.number()).optional(),
+  /** The model was sure enough, and the answer was drawn by lot. */
+  spot_check: z.literal(true).optional(),
 });
 
 export const REPORTED_FAILURES = [
@@ -62,17 +64,24 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 
 const stepKind = z.enum(['decision', 'execution', 'client_task', 'router', 'end']);
 
+const completed = {
+  kind: stepKind,
+  /** The end step's input is its result, which is stored once. */
+  input: jsonObjectSchema.optional(),
+  result: jsonObjectSchema,
+  attribution: attributionSchema.optional(),
+  seconds: z.number().optional(),
+  host: z.string().optional(),
+};
+
+/** The run that a fork was taken from, as it stood on coming to `step`. */
+export const parentSchema = z.object({ run_id: z.string(), step: z.string(), version: z.int(), head: z.string() });
+
 export const eventSchema = z.discriminatedUnion('type', [
-  event('start', { input: jsonObjectSchema, delegate: z.boolean() }),
-  event('step', {
-    kind: stepKind,
-    /** The end step's input is its result, which is stored once. */
-    input: jsonObjectSchema.optional(),
-    result: jsonObjectSchema,
-    attribution: attributionSchema.optional(),
-    seconds: z.number().optional(),
-    host: z.string().optional(),
-  }),
+  event('start', { input: jsonObjectSchema, delegate: z.boolean(), parent: parentSchema.optional() }),
+  event('step', completed),
+  // A step that a fork takes over from its parent, with who completed it there, and when.
+  event('inherited', { ...completed, actor: actorSchema, at: z.string() }),
   event('proposal', { answers: jsonObjectSchema, attribution: attributionSchema, review: z.array(reviewItemSchema) }),
   event('claim', { worker: z.string().optional(), host: z.string().optional() }),
   event('failure', { step_kind: stepKind, input: jsonObjectSchema, failure: failureSchema }),
@@ -93,6 +102,8 @@ export const historyEntrySchema = z.object({
   host: z.string().optional(),
   actor: actorSchema,
   at: z.string(),
+  /** It was done in the run that this one is a fork of. */
+  inherited: z.literal(true).optional(),
 });
 
 export const progressSchema = z.object({
@@ -111,6 +122,8 @@ export type ReviewItem = z.output<typeof reviewItemSchema>;
 export type Failure = z.output<typeof failureSchema>;
 export type Event = z.output<typeof eventSchema>;
 export type Payload<Type extends Event['type']> = Extract<Event, { type: Type }>['payload'];
+export type Parent = z.output<typeof parentSchema>;
+export type Inherited = Extract<Event, { type: 'inherited' }>;
 /** An event, as the log holds it. */
 export type Entry = Event & z.output<typeof stampSchema>;
 export type HistoryEntry = z.output<typeof historyEntrySchema>;

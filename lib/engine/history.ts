@@ -7,6 +7,7 @@ export function historyOf(log: readonly Entry[]): HistoryEntry[] {
       const { kind, input, ...rest } = event.payload;
       return [{ step, kind, input: input ?? rest.result, ...rest, actor, at }];
     }
+    if (event.type === 'inherited') return [{ step, input: {}, ...event.payload, inherited: true }];
     if (event.type !== 'failure') return [];
     const { step_kind, input, failure } = event.payload;
     const { error, message, ...detail } = failure;

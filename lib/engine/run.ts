@@ -2,7 +2,7 @@ import type { Procedure, WorkingStep } from '../format/procedure.ts';
 import type { Step } from '../format/schema.ts';
 import type { Json, JsonObject } from '../format/values.ts';
 import type { RunIdentity } from './chain.ts';
-import type { Actor, Entry, Failure, Payload } from './events.ts';
+import type { Actor, Entry, Failure, Parent, Payload } from './events.ts';
 
 export const LEASE_SECONDS = 30;
 
@@ -26,6 +26,7 @@ export type Phase =
 export interface Run extends RunIdentity {
   starter: Actor;
   delegated: boolean;
+  parent?: Parent;
   /** The worker that last claimed one of its scripts. */
   worker: string | null;
   startedAt: string;
@@ -81,9 +82,11 @@ export function applyEntry(procedure: Procedure, run: Run, entry: Entry): void {
   switch (entry.type) {
     case 'start':
       run.delegated = entry.payload.delegate;
+      if (entry.payload.parent) run.parent = entry.payload.parent;
       arrive(run, entry.step, entry.payload.input);
       break;
     case 'step':
+    case 'inherited':
       complete(run, procedure.step(entry.step), entry.payload.result);
       break;
     case 'proposal':

@@ -1,5 +1,6 @@
 import type { Finding, IssueKind } from './issues.ts';
 import { LONGEST_SKILL_NAME, NAME_PATTERN, NAME_RULE } from './names.ts';
+import { readShare, SPOT_CHECK_KEY } from './spot-check.ts';
 import { isObject, type Json, type JsonObject } from './values.ts';
 import { FORMAT_VERSION } from './version.ts';
 import { quote } from './wording.ts';
@@ -87,6 +88,11 @@ function checkMetadata(metadata: Json): Finding[] {
         message: `The metadata ${quote(key)} must be text.`,
       }),
     );
+  const rate = metadata[SPOT_CHECK_KEY];
+  if (typeof rate === 'string' && readShare(rate) === undefined) {
+    const message = `"${SPOT_CHECK_KEY}" must be a share from 0 to 1, such as "0.05" or "5%", and is ${quote(rate)}.`;
+    findings.push({ kind: 'invalid_metadata', at: ['metadata', SPOT_CHECK_KEY], message });
+  }
   if (!version) {
     const message = `The frontmatter must name its format. Under "metadata:", add aip-version: "${FORMAT_VERSION}".`;
     findings.push({ kind: 'missing_aip_version', at: ['metadata', 'aip-version'], message });

@@ -40,6 +40,7 @@ export function recordOf(
     ...summary,
     version: run.version,
     head: run.head,
+    ...(run.parent && { parent: run.parent }),
     after: run.after,
     pause: recordedPause(outcomeOf(procedure, run, true, { defaultTimeout, history }), run),
     state: Object.fromEntries(run.state),

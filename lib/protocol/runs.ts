@@ -1,5 +1,12 @@
 import * as z from 'zod';
-import { actorSchema, eventSchema, historyEntrySchema, jsonObjectSchema, stampSchema } from '../engine/events.ts';
+import {
+  actorSchema,
+  eventSchema,
+  historyEntrySchema,
+  jsonObjectSchema,
+  parentSchema,
+  stampSchema,
+} from '../engine/events.ts';
 import { type Outcome, type Pause, scriptNeedsSchema } from '../engine/outcome-schema.ts';
 import { AWAITED, RUN_STATUSES } from '../engine/run.ts';
 import { LIMITS } from '../format/limits.ts';
@@ -20,6 +27,12 @@ export const startRequest = z.strictObject({
   input: anyJson.optional(),
   delegate: z.boolean().optional(),
   claim: z.boolean().optional(),
+});
+
+export const forkRequest = startRequest.pick({ delegate: true, claim: true }).extend({
+  at: text,
+  /** Which time at that step, counted from 1. The last, by default. */
+  visit: z.int().min(1).optional(),
 });
 
 export const resultRequest = z.strictObject({
@@ -90,6 +103,7 @@ export type RecordedPause =
 export const runRecordSchema = runSummarySchema.omit({ steps: true }).extend({
   version,
   head: text,
+  parent: parentSchema.optional(),
   after: text.nullable(),
   pause: z.looseObject({ kind: text }) as unknown as z.ZodType<RecordedPause>,
   state: jsonObjectSchema,
@@ -119,6 +133,7 @@ export const jobSchema = z.object({ run_id: text, name: text, revision: text, re
 export const workerSchema = z.object({ id: text, host: text, actor: actorSchema, all: z.boolean(), seen_at: text });
 
 export type StartRequest = z.output<typeof startRequest>;
+export type ForkRequest = z.output<typeof forkRequest>;
 export type ResultRequest = z.output<typeof resultRequest>;
 export type ClaimRequest = z.output<typeof claimRequest>;
 export type CancelRequest = z.output<typeof cancelRequest>;

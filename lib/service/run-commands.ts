@@ -1,6 +1,8 @@
+import type { RunIdentity } from '../engine/chain.ts';
 import type { Command } from '../engine/commands.ts';
 import { advance, start } from '../engine/engine.ts';
 import type { Entry } from '../engine/events.ts';
+import { forkOf } from '../engine/fork.ts';
 import { historyOf } from '../engine/history.ts';
 import { needsHistory, replyFor } from '../engine/outcome.ts';
 import type { Reply } from '../engine/outcome-schema.ts';
@@ -11,7 +13,14 @@ import type { Procedure } from '../format/procedure.ts';
 import { parseRef } from '../format/revision.ts';
 import { newId, sha256 } from '../host/crypto.ts';
 import { leaseStatus } from '../protocol/lease-status.ts';
-import type { CancelRequest, ClaimRequest, Renewal, ResultRequest, StartRequest } from '../protocol/runs.ts';
+import type {
+  CancelRequest,
+  ClaimRequest,
+  ForkRequest,
+  Renewal,
+  ResultRequest,
+  StartRequest,
+} from '../protocol/runs.ts';
 import { type Caller, can, demand } from './caller.ts';
 import { timeOf } from './clock.ts';
 import { SERVER } from './identities.ts';
@@ -54,18 +63,34 @@ export class RunCommands {
     const { name, revision = request.revision } = parseRef(request.name);
     return this.#commit(firstCaller, idempotency, async (caller) => {
       demand(caller, 'run');
-      const { named, found } = await resolve(this.#parts.directory, name, revision);
-      if (found.retired)
-        throw new Refusal('conflict', `${name}@${found.revision} is retired, so it cannot be started.`);
-      if (named.pinned !== null && named.pinned !== found.revision && !can(caller, 'publish')) {
-        const message = `${name} is pinned to ${named.pinned}. Starting another revision needs the "publish" scope.`;
-        throw new Refusal('forbidden', message, { scope: 'publish' });
-      }
-      const identity = { id: newId(), name, revision: found.revision };
+      const identity = await this.#newRun(caller, name, revision);
       const procedure = await this.#parts.procedures.get(identity);
       const command = { input: request.input ?? {}, delegate: request.delegate, claim: request.claim };
       return { base: newBase(procedure), transition: start(procedure, identity, command, this.#context(caller)) };
     });
+  }
+
+  /** A fork is a start, and so is held to the same pins and retirements. */
+  fork(firstCaller: Caller, id: string, request: ForkRequest, idempotency?: Idempotency): Promise<Reply> {
+    return this.#commit(firstCaller, idempotency, async (caller) => {
+      demand(caller, 'run');
+      const { loaded, log } = await this.#parts.live.withLog(id);
+      const { procedure, run: parent } = loaded;
+      demandSight(caller, parent);
+      const identity = await this.#newRun(caller, parent.name, parent.revision);
+      const command = { ...forkOf(procedure, parent, log, request), delegate: request.delegate, claim: request.claim };
+      return { base: newBase(procedure), transition: start(procedure, identity, command, this.#context(caller)) };
+    });
+  }
+
+  async #newRun(caller: Caller, name: string, revision?: string | null): Promise<RunIdentity> {
+    const { named, found } = await resolve(this.#parts.directory, name, revision);
+    if (found.retired) throw new Refusal('conflict', `${name}@${found.revision} is retired, so it cannot be started.`);
+    if (named.pinned !== null && named.pinned !== found.revision && !can(caller, 'publish')) {
+      const message = `${name} is pinned to ${named.pinned}. Starting another revision needs the "publish" scope.`;
+      throw new Refusal('forbidden', message, { scope: 'publish' });
+    }
+    return { id: newId(), name, revision: found.revision };
   }
 
   answer(caller: Caller, id: string, request: ResultRequest, idempotency?: Idempotency): Promise<Reply> {

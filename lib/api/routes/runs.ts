@@ -4,6 +4,7 @@ import { replySchema } from '../../engine/outcome-schema.ts';
 import {
   cancelRequest,
   claimRequest,
+  forkRequest,
   jobSchema,
   logEntrySchema,
   logQuery,
@@ -40,6 +41,17 @@ export const runRoutes: Route[] = [
     appends: true,
     handle: ({ service, caller, param, body, idempotency }) =>
       service.commands.answer(caller, param('id'), body, idempotency),
+  }),
+  route({
+    method: 'POST',
+    path: '/runs/:id/fork',
+    summary: 'Start a new run from where this one stood before a step',
+    body: forkRequest,
+    reply: replySchema,
+    status: 201,
+    appends: true,
+    handle: ({ service, caller, param, body, idempotency }) =>
+      service.commands.fork(caller, param('id'), body, idempotency),
   }),
   route({
     method: 'POST',

@@ -1,0 +1,52 @@
+import type { Procedure } from '../format/procedure.ts';
+import { didYouMean, quote, quoteAll } from '../format/wording.ts';
+import type { Start } from './commands.ts';
+import type { Entry, Inherited } from './events.ts';
+import { Refusal } from './refusal.ts';
+import { applyEntry, fold, type Run } from './run.ts';
+
+export interface ForkPoint {
+  at: string;
+  /** Which time at that step, counted from 1. The last, by default. */
+  visit?: number;
+}
+
+/** The steps that a log has completed, as a fork of it holds them. */
+export const inheritanceOf = (log: readonly Entry[]): Inherited[] =>
+  log.flatMap((entry): Inherited[] => {
+    const { step, actor, at } = entry;
+    if (entry.type === 'inherited') return [{ type: 'inherited', step, payload: entry.payload }];
+    return entry.type === 'step' ? [{ type: 'inherited', step, payload: { ...entry.payload, actor, at } }] : [];
+  });
+
+/** Each time that a run came to a step: the step, and the run's version on arrival. */
+function arrivalsOf(procedure: Procedure, parent: Run, log: readonly Entry[]): { step: string; version: number }[] {
+  const run = fold(procedure, parent, log.slice(0, 1));
+  const arrivals = [{ step: run.step, version: run.version }];
+  for (const entry of log.slice(1)) {
+    applyEntry(procedure, run, entry);
+    if (run.arrivedAt === entry.seq) arrivals.push({ step: run.step, version: run.version });
+  }
+  return arrivals;
+}
+
+/** What starts a run from where `parent` stood on coming to a step. It holds all that it needs of the parent's log. */
+export function forkOf(procedure: Procedure, parent: Run, log: readonly Entry[], { at, visit }: ForkPoint): Start {
+  const arrivals = arrivalsOf(procedure, parent, log);
+  const visits = arrivals.filter(({ step }) => step === at);
+  const version = visits.at(visit === undefined ? -1 : visit - 1)?.version;
+  if (version === undefined) {
+    const reached = [...new Set(arrivals.map(({ step }) => step))];
+    const message =
+      visits.length > 0
+        ? `Run ${parent.id} has no visit ${visit} to step ${quote(at)}: its last is visit ${visits.length}.`
+        : `Run ${parent.id} never came to a step ${quote(at)}. It came to ${quoteAll(reached)}.${didYouMean(at, reached)}`;
+    throw new Refusal('invalid_input', message, { missing: [], invalid: [visits.length > 0 ? 'visit' : 'at'] });
+  }
+  const before = log.slice(0, version);
+  return {
+    input: (log[0] as Extract<Entry, { type: 'start' }>).payload.input,
+    parent: { run_id: parent.id, step: at, version, head: (before.at(-1) as Entry).hash },
+    inherited: inheritanceOf(before),
+  };
+}
