@@ -10,6 +10,7 @@ import { json, type Route } from './route.ts';
 import { accessRoutes } from './routes/access.ts';
 import { catalogRoutes } from './routes/catalog.ts';
 import { eventRoutes } from './routes/events.ts';
+import { evidenceRoutes } from './routes/evidence.ts';
 import { governanceRoutes } from './routes/governance.ts';
 import { runRoutes } from './routes/runs.ts';
 
@@ -17,6 +18,7 @@ export const ROUTES: readonly Route[] = [
   ...runRoutes,
   ...catalogRoutes,
   ...governanceRoutes,
+  ...evidenceRoutes,
   ...eventRoutes,
   ...accessRoutes,
 ];

@@ -27,7 +27,7 @@ const OVER_LIMIT: Failure = {
 };
 
 /** A failure is resumable only if the log has room for it, a retry, a claim, the result and the end. */
-const ENTRIES_TO_RECOVER = 5;
+export const ENTRIES_TO_RECOVER = 5;
 
 /** Builds a transition, by applying events to a run that it owns. */
 export class Recorder {

@@ -124,12 +124,16 @@ const PRODUCED: Record<WorkingStep['kind'], (result: JsonObject) => Json | undef
   execution: (result) => result,
 };
 
+/** The keys that a step's recorded result adds to the state. */
+export const producedBy = ({ kind }: WorkingStep, result: JsonObject): JsonObject =>
+  PRODUCED[kind](result) as JsonObject;
+
 function complete(run: Run, step: Step, result: JsonObject): void {
   run.after = step.name;
   run.historyLength++;
   if (step.kind === 'end') run.phase = { kind: 'done' };
   else if (step.kind === 'router') arrive(run, result.to as string, {});
-  else arrive(run, step.inputs_to, PRODUCED[step.kind](result) as JsonObject);
+  else arrive(run, step.inputs_to, producedBy(step, result));
 }
 
 /** The run that a whole log describes. */

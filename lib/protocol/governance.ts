@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { queryInt } from './paging.ts';
+import { calibrationSchema } from './calibration.ts';
+import { queryInt, queryNumber } from './paging.ts';
 
 const text = z.string();
 const texts = z.array(text);
@@ -24,6 +25,10 @@ export const QUERIES = {
       rate: z.number(),
       ...behind,
     }),
+  },
+  calibration: {
+    description: 'How often people overrode a model at each confidence, and what another threshold would cost',
+    row: calibrationSchema,
   },
   'manual-decisions': {
     description: 'Decisions answered with no model',
@@ -105,6 +110,8 @@ export const governanceQuery = z.strictObject({
   window: queryInt(1, 100_000).default(100),
   limit: queryInt(1, 10_000).default(50),
   repeats: queryInt(0, 10_000).default(1),
+  /** For calibration: the share of wrong answers that a suggested threshold may let through. */
+  max_error: queryNumber(z.number().positive().max(1)).default(0.05),
 });
 
 export const queryListingSchema = z.object({

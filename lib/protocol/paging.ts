@@ -7,8 +7,10 @@ export interface Page<Item> {
 }
 
 /** A number in a query string. */
-export const queryInt = (min: number, max: number) =>
-  z.preprocess((text) => (typeof text === 'string' && text.trim() ? Number(text) : text), z.int().min(min).max(max));
+export const queryNumber = (schema: z.ZodNumber) =>
+  z.preprocess((text) => (typeof text === 'string' && text.trim() ? Number(text) : text), schema);
+
+export const queryInt = (min: number, max: number) => queryNumber(z.int().min(min).max(max));
 
 export const pageQuery = (fallback: number, most = 1_000) =>
   z.strictObject({ limit: queryInt(1, most).default(fallback), cursor: z.string().max(200).optional() });

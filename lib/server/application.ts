@@ -8,6 +8,7 @@ import { ownerTokenFile, readOwnerToken } from '../host/owner-token.ts';
 import type { Clock } from '../service/clock.ts';
 import { openService } from '../service/service.ts';
 import { describeBackend, openStore } from '../store/open.ts';
+import { auditKeyFrom } from './audit-key.ts';
 import type { ServerConfig } from './config.ts';
 
 const LAPSE_EVERY_MS = 1_000;
@@ -25,6 +26,7 @@ export interface Application extends Mounted {
 
 export async function openApplication(config: ServerConfig, log: Logger, clock?: Clock): Promise<Application> {
   const { server, backend, defaultTimeout, env, loaded } = config;
+  const auditKey = auditKeyFrom(server.audit_key_file, env);
   const store = await openStore(backend);
   if (await store.setting('copying')) {
     await store.close();
@@ -34,7 +36,7 @@ export async function openApplication(config: ServerConfig, log: Logger, clock?:
     );
   }
   const tokens = { token: server.token, read_token: server.read_token };
-  const service = await openService(store, { tokens, defaultTimeout, clock });
+  const service = await openService(store, { tokens, defaultTimeout, auditKey, clock });
   log.info(`Settings: ${loaded.join(', ') || 'no file'}. Backend: ${describeBackend(backend)}.`);
 
   const stopping = new AbortController();

@@ -118,14 +118,16 @@ export function loadConfig(flags: Flags, environment: Env): ServerConfig {
     throw bad(`${place(['backend', 'kind'])}: The neo4j backend needs "uri", or NEO4J_URI.`);
   }
   const { kind, root, uri = '', user, password, database } = backend;
-  const base = file && !overrides.has('root') ? path.dirname(file) : '';
+  const located = (key: string, written: string): string =>
+    path.resolve(file && !overrides.has(key) ? path.dirname(file) : '', expandHome(written));
+  if (server.audit_key_file) server.audit_key_file = located('audit_key_file', server.audit_key_file);
   return {
     server,
     oidc,
     backend:
       kind === 'neo4j'
         ? { kind, uri, user, password, database }
-        : { kind, root: root ? path.resolve(base, expandHome(root)) : defaultStoreRoot() },
+        : { kind, root: root ? located('root', root) : defaultStoreRoot() },
     defaultTimeout: readStepTimeout(env.AIP_STEP_TIMEOUT),
     env,
     loaded: [envFile, file].filter((name) => name !== undefined),

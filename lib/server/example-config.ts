@@ -13,6 +13,10 @@ export const EXAMPLE_CONFIG = `# Settings for \`aip server\`. A flag beats a var
 # The token of the service "reader", which can read and start runs.
 # read_token = "..."       # AIP_SERVER_READ_TOKEN
 
+# The Ed25519 private key, in PEM, that signs audit exports. Without one, the server makes audit-key.pem in
+# your config folder. Servers that share a store should share this key.
+# audit_key_file = "audit-key.pem"   # AIP_SERVER_AUDIT_KEY_FILE
+
 # Treat any caller on this machine that sends no token as the owner. Every program and every user here
 # could then publish scripts that your clients run. Only on a loopback address.
 # localhost_open = false   # AIP_SERVER_LOCALHOST_OPEN

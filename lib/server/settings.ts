@@ -29,6 +29,7 @@ export const TABLES = {
     port: orText(readNumber, z.int().min(0).max(65_535)).default(8000),
     token: token.optional(),
     read_token: token.optional(),
+    audit_key_file: text.optional(),
     localhost_open: orText(readBoolean, z.boolean()).default(false),
     allow_origins: orText((list) => list.split(/[\s,]+/).filter(Boolean), z.array(origin)).default([]),
     log_level: orText(
@@ -82,6 +83,7 @@ export const SOURCES: readonly Source[] = [
   source('server', 'port', 'port', 'AIP_SERVER_PORT'),
   source('server', 'token', 'token', 'AIP_SERVER_TOKEN'),
   source('server', 'read_token', 'read-token', 'AIP_SERVER_READ_TOKEN'),
+  source('server', 'audit_key_file', undefined, 'AIP_SERVER_AUDIT_KEY_FILE'),
   source('server', 'localhost_open', 'localhost-open', 'AIP_SERVER_LOCALHOST_OPEN'),
   source('server', 'allow_origins', 'allow-origin', 'AIP_SERVER_ALLOW_ORIGINS'),
   source('server', 'log_level', 'log-level', 'AIP_SERVER_LOG_LEVEL'),

@@ -1,6 +1,7 @@
 import { Refusal } from '../engine/refusal.ts';
-import { isSkipped, pathFault, type SkillFolder } from '../format/files.ts';
-import { formatIssue, isError } from '../format/issues.ts';
+import { isSkipped, pathFault, type SkillFile, type SkillFolder } from '../format/files.ts';
+import { formatIssue, type Issue, isError } from '../format/issues.ts';
+import type { Procedure } from '../format/procedure.ts';
 import { manifestOf, revisionId, revisionOf } from '../format/revision.ts';
 import { validateSkill } from '../format/validate.ts';
 import type { JsonObject } from '../format/values.ts';
@@ -21,6 +22,19 @@ const putName = (record: NameRecord): Write => ({
   resolved: resolvedOf(record)?.revision ?? null,
 });
 
+/** An upload's files that count, and their procedure. One that is not valid is refused. */
+export function readUpload(upload: SkillFolder): { procedure: Procedure; files: SkillFile[]; issues: Issue[] } {
+  const kept = upload.files.filter(({ path }) => pathFault(path) || !isSkipped(path));
+  const folder = { ...upload, files: kept.map((file) => ({ ...file, mode: file.mode & PERMISSION_BITS })) };
+  const { issues, procedure } = validateSkill(folder, sha256);
+  if (!procedure) {
+    const [first, ...more] = issues.filter(isError).map(formatIssue);
+    const message = `The skill is not valid. ${first}${more.length > 0 ? ` (And ${more.length} more.)` : ''}`;
+    throw new Refusal('invalid_skill', message, { issues: issues as unknown as JsonObject[] });
+  }
+  return { procedure, files: folder.files, issues };
+}
+
 /** Changing the catalog: publish, pin and retire. */
 export class Publishing {
   readonly #store: Store;
@@ -40,14 +54,7 @@ export class Publishing {
 
   async publish(caller: Caller, upload: SkillFolder): Promise<Published> {
     this.demandPublisher(caller);
-    const kept = upload.files.filter(({ path }) => pathFault(path) || !isSkipped(path));
-    const folder = { ...upload, files: kept.map((file) => ({ ...file, mode: file.mode & PERMISSION_BITS })) };
-    const { issues, procedure } = validateSkill(folder, sha256);
-    if (!procedure) {
-      const [first, ...more] = issues.filter(isError).map(formatIssue);
-      const message = `The skill is not valid. ${first}${more.length > 0 ? ` (And ${more.length} more.)` : ''}`;
-      throw new Refusal('invalid_skill', message, { issues: issues as unknown as JsonObject[] });
-    }
+    const { procedure, issues, ...folder } = readUpload(upload);
 
     const { name, description } = procedure.meta;
     const manifest = manifestOf(folder.files, sha256);

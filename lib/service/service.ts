@@ -1,5 +1,7 @@
+import type { KeyObject } from 'node:crypto';
 import type { Store } from '../store/store.ts';
 import { Access } from './access.ts';
+import { Audit } from './audit.ts';
 import { Catalog } from './catalog.ts';
 import { type Clock, DAY_SECONDS, timeOf } from './clock.ts';
 import { Directory } from './directory.ts';
@@ -9,6 +11,7 @@ import type { TokenSettings } from './identities.ts';
 import { LiveRuns } from './live-runs.ts';
 import { Procedures } from './procedures.ts';
 import { Publishing } from './publishing.ts';
+import { Replay } from './replay.ts';
 import { RunCommands } from './run-commands.ts';
 import { RunQueries } from './run-queries.ts';
 import { Sessions } from './sessions.ts';
@@ -18,6 +21,8 @@ export interface ServiceOptions {
   tokens: TokenSettings;
   /** Seconds, for a script whose step sets none; null is no limit. */
   defaultTimeout: number | null;
+  /** Gives the key that signs audit exports. */
+  auditKey(): KeyObject;
   clock?: Clock;
 }
 
@@ -33,6 +38,8 @@ export interface Service {
   access: Access;
   sessions: Sessions;
   governance: Governance;
+  replay: Replay;
+  audit: Audit;
   events: Events;
   /** Drops the receipts, sessions and workers that are past their time. */
   tidy(): Promise<void>;
@@ -40,7 +47,7 @@ export interface Service {
 
 export async function openService(
   store: Store,
-  { tokens, defaultTimeout, clock = Date.now }: ServiceOptions,
+  { tokens, defaultTimeout, auditKey, clock = Date.now }: ServiceOptions,
 ): Promise<Service> {
   const directory = new Directory(store, tokens, clock);
   const procedures = new Procedures(store);
@@ -58,6 +65,8 @@ export async function openService(
     access,
     sessions: new Sessions(store, directory, clock),
     governance: new Governance(parts),
+    replay: new Replay(parts),
+    audit: new Audit(parts, auditKey),
     events: new Events(parts),
     async tidy() {
       const dayAgo = timeOf(clock, -DAY_SECONDS);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { nodeSchema } from '../../engine/outcome-schema.ts';
 import { inMib, LIMITS } from '../../format/limits.ts';
+import { skillFile } from '../../host/upload.ts';
 import {
   capabilitiesSchema,
   catalogEntrySchema,
@@ -21,13 +22,13 @@ import {
 import { paged, type Route, route } from '../route.ts';
 
 /** Base64 takes four bytes for three, and each file has a path. */
-const UPLOAD_LIMIT = {
+export const UPLOAD_LIMIT = {
   bytes: Math.ceil((LIMITS.skillBytes * 4) / 3) + LIMITS.skillFiles * 1_100,
   refusal: `The skill is over the limit of ${inMib(LIMITS.skillBytes)}.`,
 };
 
 /** A skill's file may be HTML, and must never run as a page of this origin. */
-const download = (body: BodyInit, type: string, filename: string): Response =>
+export const download = (body: BodyInit, type: string, filename: string): Response =>
   new Response(body, {
     headers: {
       'content-type': type,
@@ -68,7 +69,7 @@ export const catalogRoutes: Route[] = [
     handle: ({ service, caller, body: { files, directories } }) =>
       service.publishing.publish(caller, {
         directories,
-        files: files.map(({ path, bytes_b64, mode }) => ({ path, mode, bytes: Buffer.from(bytes_b64, 'base64') })),
+        files: files.map(skillFile),
       }),
   }),
   route({

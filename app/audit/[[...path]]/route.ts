@@ -1,0 +1,1 @@
+export { DELETE, GET, OPTIONS, POST, PUT } from '@/lib/api/next-handlers.ts';
