@@ -5,4 +5,4 @@ import { newProgram, runProgram } from './program.ts';
 
 const program = newProgram('aip-spec', 'The AIP format: its validator, schema and examples.', FORMAT_VERSION);
 addSpecCommands(program);
-await runProgram(program);
+void runProgram(program);

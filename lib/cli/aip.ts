@@ -22,4 +22,4 @@ addSpecCommands(program.commandsGroup('Writing procedures:'));
 addServingCommands(program.commandsGroup('Serving:'));
 addAccessCommands(program.commandsGroup('Settings and access:'));
 addUserCommands(program);
-await runProgram(program);
+void runProgram(program);

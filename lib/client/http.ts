@@ -92,13 +92,16 @@ export class Http {
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));
     const text = body === undefined ? undefined : JSON.stringify(body);
     const headers = {
+      host: url.host,
       ...(this.#token && { authorization: `Bearer ${this.#token}` }),
       ...(text && { 'content-type': 'application/json', 'content-length': Buffer.byteLength(text) }),
       ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
     };
+    // Not looked up: a name costs Node 5 ms at each start, and ::1 could be another user's listener on that port.
+    const address = url.protocol === 'http:' && url.hostname === 'localhost' ? { hostname: '127.0.0.1' } : {};
     const send = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
     return new Promise((resolve, reject) => {
-      const outgoing = send(url, { method, headers, signal, timeout: SILENCE_MS }, (incoming) => {
+      const outgoing = send(url, { ...address, method, headers, signal, timeout: SILENCE_MS }, (incoming) => {
         const chunks: Buffer[] = [];
         incoming.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject);
         incoming.on('end', () =>

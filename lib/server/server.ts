@@ -53,7 +53,7 @@ export async function startServer(config: ServerConfig, clock?: Clock): Promise<
   }
 
   try {
-    await once(server.listen(config.server.port, host), 'listening');
+    await once(server.listen(config.server.port, host === 'localhost' ? '127.0.0.1' : host), 'listening');
     const [url, ownerToken] = [`http://${hostname}:${port()}`, application.ownerToken(port())];
     log.info(`Listening on ${url}`);
     return { url, ownerToken, service: application.service, close };

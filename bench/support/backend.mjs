@@ -1,0 +1,16 @@
+import { startNeo4j } from '../../scripts/neo4j/local.mjs';
+import { afterSuite, scratch, startServer } from './product.mjs';
+
+/** @typedef {{ neo4j: boolean, stored: number }} Options */
+
+/**
+ * A server on an empty store.
+ * @param {Options} options
+ */
+export async function freshServer({ neo4j }) {
+  if (!neo4j) return startServer();
+  const password = 'benchmark-password';
+  const database = await startNeo4j({ home: scratch(), password });
+  afterSuite(() => database.stop('SIGKILL'));
+  return startServer(['--backend', 'neo4j', '--uri', database.uri, '--password', password]);
+}
