@@ -93,6 +93,11 @@ export function createApi(service: Service, options: ApiOptions): Hono {
     await service.store.epoch();
     return json({ status: 'ok' });
   });
+  let description: object | undefined;
+  app.get('/openapi.json', async () => {
+    description ??= (await import('./openapi.ts')).openApiDocument(ROUTES);
+    return json(description);
+  });
   for (const route of ROUTES) app.on(route.method, route.path, handlerFor(route));
   app.notFound(({ req }) => refused(new Refusal('not_found', `The API has no ${req.method} ${req.path}.`)));
   app.onError((error, { req }) => {
