@@ -1,8 +1,13 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { formatIssue, type Issue, isError } from '../../format/issues.ts';
+import { packagePath } from '../../host/package.ts';
 import { paint, plain, print, tell } from '../output.ts';
+import { JSON_FLAG, type JsonFlag } from './shared.ts';
+
+export const COMPILE_SKILL = 'aip-compile';
+const RUNTIME_SKILL = 'aip-runtime';
 
 /** JSON lines for a program, as the format has it; on a terminal, lines that an editor can open. */
 export function reportIssues(issues: readonly Issue[]): void {
@@ -47,8 +52,48 @@ async function example(name: string | undefined, { out }: { out: string }): Prom
   print(name ? writeNewSkill(out, name, loadSkill(exampleDir(name)).files) : exampleNames().join('\n'));
 }
 
-/** Those that `aip-spec` has too. */
-export function addSpecCommands(program: Command): void {
+async function runtime({ write, skill, out }: { write?: string; skill?: boolean; out?: string }): Promise<void> {
+  if (out) return (await import('../skills.ts')).installSkills([RUNTIME_SKILL], undefined, out);
+  const text = skill
+    ? readFileSync(packagePath('skills', RUNTIME_SKILL, 'SKILL.md'), 'utf8').trimEnd()
+    : (await import('../../format/runtime-block.ts')).RUNTIME_BLOCK;
+  emit(text, write);
+}
+
+function addSkillCommands(command: Command, skills: readonly string[]): void {
+  const withPlace = (name: string): Command =>
+    command
+      .command(name)
+      .argument('[agent]', 'one that `skill list` names (default: each that is found)')
+      .option('--path <dir>', 'a folder of skills, such as ./.claude/skills');
+  withPlace('install')
+    .description('write them, or bring them up to date')
+    .action(async (agent: string | undefined, flags: { path?: string }) =>
+      (await import('../skills.ts')).installSkills(skills, agent, flags.path),
+    );
+  command
+    .command('list')
+    .description('show the agents, and which have them')
+    .option(...JSON_FLAG)
+    .action(async ({ json }: JsonFlag) => (await import('../skills.ts')).listSkills(skills, json));
+  withPlace('remove')
+    .description('take them away')
+    .action(async (agent: string | undefined, flags: { path?: string }) =>
+      (await import('../skills.ts')).removeSkills(skills, agent, flags.path),
+    );
+}
+
+/** Those that `aip-spec` has too. It installs only the skill for compiling. */
+export function addSpecCommands(program: Command, skills: readonly string[] = [COMPILE_SKILL, RUNTIME_SKILL]): void {
+  program
+    .command('new')
+    .description("start a procedure's folder, with its source material inside")
+    .argument('<name>')
+    .option('--from <file...>', 'the files or folders that it is compiled from')
+    .option('--out <dir>', 'write it inside this folder', '.')
+    .action(async (name: string, { from = [], out }: { from?: string[]; out: string }) =>
+      print((await import('../../client/skills/scaffold.ts')).scaffold(name, from, out)),
+    );
   program.command('validate').description("check a skill's folder").argument('<folder>').action(validate);
   program
     .command('example')
@@ -68,7 +113,8 @@ export function addSpecCommands(program: Command): void {
     .command('runtime')
     .description("print the runtime block, which opens every skill's body")
     .option('--write <file>', 'write it to a file')
-    .action(async ({ write }: { write?: string }) =>
-      emit((await import('../../format/runtime-block.ts')).RUNTIME_BLOCK, write),
-    );
+    .option('--skill', `print the ${RUNTIME_SKILL} skill instead`)
+    .addOption(new Option('--out <dir>', 'write that skill into this folder of skills').conflicts('write'))
+    .action(runtime);
+  addSkillCommands(program.command('skill').description(`give your coding agents ${skills.join(' and ')}`), skills);
 }
