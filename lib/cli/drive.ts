@@ -1,12 +1,13 @@
 import { AipError, asAipError } from '../client/errors.ts';
 import { Client, type DriveOptions, type RunOptions, type RunOutcome } from '../client/index.ts';
 import { isObject, type Json } from '../format/values.ts';
+import { type AgentFlags, agentOf } from './commands/agent-flags.ts';
 import { print, tell } from './output.ts';
 import type { Prompter } from './prompter.ts';
 import { readInput } from './read-input.ts';
 import { stopSignals } from './signals.ts';
 
-export interface DriveFlags extends Pick<RunOptions, 'workdir' | 'runFile' | 'delegate' | 'wait'> {
+export interface DriveFlags extends AgentFlags, Pick<RunOptions, 'workdir' | 'runFile' | 'delegate' | 'wait'> {
   input?: string;
   interactive?: boolean;
   progress?: boolean;
@@ -33,6 +34,7 @@ async function drive(flags: DriveFlags, act: (session: Session) => Promise<RunOu
     const options = {
       signal,
       wait: flags.wait,
+      agent: agentOf(flags),
       onStep: flags.progress ? show : undefined,
       onPause: prompter?.pause.bind(prompter),
     };

@@ -92,6 +92,7 @@ export class Prompter {
       for (const { path, description } of pause.references)
         tell(indent(plain(`Reference: ${path}\n  ${description.trim()}`)));
       for (const warning of pause.warnings ?? []) tell(indent(plain(`Warning: ${warning}`)));
+      if (pause.declined) tell(indent(plain(`${pause.declined.model} declined this: ${pause.declined.reason}`)));
       return this.fields(Object.entries(pause.answer_with).map(([name, type]) => ({ name, type })));
     }
     for (const [key, value] of Object.entries(pause.state)) {

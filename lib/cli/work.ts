@@ -1,18 +1,22 @@
 import { Client, settings, type WorkerEvent, type WorkerOptions } from '../client/index.ts';
+import { type AgentFlags, agentOf } from './commands/agent-flags.ts';
 import { DEFAULT_SERVER } from './commands/shared.ts';
 import { oneLine, paint, print, tell } from './output.ts';
 import { stopSignals } from './signals.ts';
 
-export type WorkFlags = Pick<WorkerOptions, 'all' | 'concurrency' | 'workdir'> & { server?: string; open?: boolean };
+export type WorkFlags = AgentFlags &
+  Pick<WorkerOptions, 'all' | 'concurrency' | 'workdir'> & { server?: string; open?: boolean };
 
 function describe(event: WorkerEvent): string | undefined {
   switch (event.event) {
     case 'ready':
       return 'Running the scripts of delegated runs on this machine. Ctrl-C stops.';
     case 'step':
-      return event.kind === 'execution'
-        ? `${event.run_id}  ${event.step}  ${paint('green', 'ran')} in ${event.seconds} s`
-        : undefined;
+      if (event.kind === 'execution')
+        return `${event.run_id}  ${event.step}  ${paint('green', 'ran')} in ${event.seconds} s`;
+      return event.resolver && `${event.run_id}  ${event.step}  ${paint('green', 'answered')} by ${event.resolver}`;
+    case 'declined':
+      return `${event.run_id}  ${oneLine(event.model)} ${paint('yellow', 'declined')}: ${oneLine(event.reason, 300)}`;
     case 'failed':
       return `${event.run_id}  ${oneLine(event.step)}  ${paint('red', oneLine(event.message, 300))}`;
     case 'skipped':
@@ -25,7 +29,8 @@ function describe(event: WorkerEvent): string | undefined {
 export const clientFor = ({ server }: WorkFlags): Client =>
   new Client({ server: settings({ server }).server ?? DEFAULT_SERVER });
 
-export async function work(client: Client, { all, concurrency, workdir }: WorkFlags): Promise<void> {
+export async function work(client: Client, flags: WorkFlags): Promise<void> {
+  const { all, concurrency, workdir } = flags;
   const { first, second } = stopSignals();
   first.addEventListener('abort', () => {
     setTimeout(tell, 500, 'Waiting for running scripts to finish. Ctrl-C again stops them.').unref();
@@ -34,7 +39,7 @@ export async function work(client: Client, { all, concurrency, workdir }: WorkFl
     const line = describe(event);
     if (line) tell(line);
   };
-  await client.work({ all, concurrency, workdir, signal: first, interrupt: second, onEvent });
+  await client.work({ all, concurrency, workdir, agent: agentOf(flags), signal: first, interrupt: second, onEvent });
 }
 
 /** Prints a sign-in link, opens it, and stays to run the scripts of the runs that are started there. */

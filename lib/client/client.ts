@@ -3,6 +3,7 @@ import { type Issue, isError } from '../format/issues.ts';
 import { parseRef, revisionId } from '../format/revision.ts';
 import type { JsonObject } from '../format/values.ts';
 import type { Env } from '../host/paths.ts';
+import type { DecisionModel } from '../models/decisions/decision-model.ts';
 import type {
   CatalogEntry,
   Pinned,
@@ -16,10 +17,12 @@ import type {
 import type { GovernanceQuery, QueryListing, QueryName, RemovedQuery, RowOf } from '../protocol/governance.ts';
 import type { RunRecord, RunSummary } from '../protocol/runs.ts';
 import { AccessClient } from './access.ts';
+import type { BatchOptions, BatchTally } from './batch/batch.ts';
 import { Connection } from './connection.ts';
 import { AipError } from './errors.ts';
 import { route } from './http.ts';
-import type { DriveOptions } from './runs/driver.ts';
+import type { DriveOptions, ResumeOptions } from './runs/driver.ts';
+import { checkAgent } from './runs/models.ts';
 import type { RunOutcome } from './runs/outcomes.ts';
 import { Runner, type RunOptions, type RunRef, surroundingsOf } from './runs/runner.ts';
 import type { Settings } from './settings.ts';
@@ -28,6 +31,8 @@ import type { WorkerOptions } from './worker.ts';
 export interface ClientOptions extends Settings {
   /** In place of `process.env`, for settings and for scripts. */
   env?: Env;
+  /** One of your own, in place of any that the settings name. */
+  decisionModel?: DecisionModel;
 }
 
 export interface RunsFilter {
@@ -48,9 +53,12 @@ export class Client {
 
   /** What is not given comes from the environment, then from `aip config`. */
   constructor(options: ClientOptions | string = {}) {
-    const { env = process.env, ...given } =
-      typeof options === 'string' ? ({ server: options } as ClientOptions) : options;
-    this.#connection = new Connection(given, env);
+    const {
+      env = process.env,
+      decisionModel,
+      ...given
+    } = typeof options === 'string' ? ({ server: options } as ClientOptions) : options;
+    this.#connection = new Connection(given, env, decisionModel);
     this.#runner = new Runner(this.#connection);
     this.access = new AccessClient(() => this.#connection.http());
   }
@@ -60,13 +68,31 @@ export class Client {
   }
 
   /** Runs until the end or a pause. A failed step throws a RunError. */
-  run(target: string, input: object = {}, options: RunOptions = {}): Promise<RunOutcome> {
-    return this.#runner.start(target, input, options);
+  async run(target: string, input: object = {}, options: RunOptions = {}): Promise<RunOutcome> {
+    if (options.agent) checkAgent(options.agent, await this.info(target));
+    return (await this.#runner.starter(target, options))(input, options);
+  }
+
+  /** One run for each row of a JSON Lines or CSV file. Called again, it goes on with the same runs. */
+  async batch(target: string, file: string, options: BatchOptions = {}): Promise<BatchTally> {
+    const [{ Batch }, info] = await Promise.all([import('./batch/batch.ts'), this.info(target)]);
+    if (options.agent) checkAgent(options.agent, info);
+    return new Batch(this.#connection, this.#runner, options).run(target, info.start.inputs ?? {}, file);
   }
 
   /** Answers a pause. With no answer, it catches up with what others did to the run, or retries a failed step. */
-  async resume(run: RunRef, answer?: object, options: DriveOptions = {}): Promise<RunOutcome> {
+  async resume(run: RunRef, answer?: object, options: ResumeOptions = {}): Promise<RunOutcome> {
     return this.#runner.resume(run, answer, options);
+  }
+
+  /** Where a run stands, with no script run and no model asked. With `wait`, once it has moved or `signal` aborts. */
+  async look(run: RunRef, options: Pick<DriveOptions, 'wait' | 'signal'> = {}): Promise<RunOutcome> {
+    return this.#runner.look(run, options);
+  }
+
+  /** The text of a reference of the task that a run is paused at. */
+  async readReference(run: RunRef, uri: string): Promise<string> {
+    return this.#runner.reference(run, uri);
   }
 
   async cancel(run: RunRef, reason?: string): Promise<{ run_id: string; status: 'cancelled' }> {
@@ -83,8 +109,9 @@ export class Client {
     return this.#connection.http().list('/runs', { ...(name && parseRef(name)), status }, limit);
   }
 
-  /** Runs the scripts of delegated runs until `signal` aborts. */
+  /** Runs the scripts and the models of delegated runs until `signal` aborts. */
   async work(options: WorkerOptions): Promise<void> {
+    if (options.agent) checkAgent(options.agent);
     const { Worker } = await import('./worker.ts');
     await new Worker(this.#connection.http(), surroundingsOf(this.#connection), options).run();
   }

@@ -1,18 +1,22 @@
 import { existsSync } from 'node:fs';
 import { quote } from '../format/wording.ts';
 import type { Env } from '../host/paths.ts';
+import type { DecisionModel } from '../models/decisions/decision-model.ts';
 import { NoServer } from './errors.ts';
 import { Http } from './http.ts';
+import { Models } from './runs/models.ts';
 import { isSameServer, type Settings, settings } from './settings.ts';
 
 /** Where a client's calls go. */
 export class Connection {
   readonly env: Env;
   readonly settings: Settings;
+  readonly models: Models;
 
-  constructor(given: Settings, env: Env) {
+  constructor(given: Settings, env: Env, decisionModel?: DecisionModel) {
     this.env = env;
     this.settings = settings(given, env);
+    this.models = new Models(this.settings, env, decisionModel);
   }
 
   http(): Http {

@@ -3,11 +3,14 @@ export type { RunStatus } from '../engine/run.ts';
 export type { Issue } from '../format/issues.ts';
 export type { Json, JsonObject } from '../format/values.ts';
 export { FORMAT_VERSION } from '../format/version.ts';
+export type { DecisionModel, DecisionRequest, ModelAnswer } from '../models/decisions/decision-model.ts';
+export { ModelError } from '../models/model-error.ts';
 export type { AdminEntry, CreatedToken, Principal, Token, WhoAmI } from '../protocol/access.ts';
 export type { CatalogEntry, ProcedureInfo, Published, RevisionInfo, SearchHit } from '../protocol/catalog.ts';
 export type { GovernanceQuery, QueryListing, QueryName, RowOf } from '../protocol/governance.ts';
 export type { RunRecord, RunSummary } from '../protocol/runs.ts';
 export type { Scope } from '../protocol/scopes.ts';
+export type { BatchOptions, BatchTally, RowResult } from './batch/batch.ts';
 export { Client, type ClientOptions, type RunsFilter } from './client.ts';
 export {
   AipError,
@@ -19,7 +22,8 @@ export {
   RunError,
   ServerError,
 } from './errors.ts';
-export type { DriveOptions } from './runs/driver.ts';
+export type { DriveOptions, ResumeOptions } from './runs/driver.ts';
+export type { AgentOptions } from './runs/models.ts';
 export type {
   DecisionPause,
   Done,

@@ -8,7 +8,10 @@ import { AipError, asAipError } from './errors.ts';
 export interface Settings {
   server?: string;
   token?: string;
+  /** For TypeSafe. */
   decisionModelKey?: string;
+  /** A chat model that answers decisions, in TypeSafe's place if both are set. */
+  decisionLlm?: string;
 }
 
 const bad = (message: string): AipError => new AipError('invalid_config', message);
@@ -50,13 +53,12 @@ function savedIn(config: JsonObject, file: string): Settings {
     throw bad(`${file}: "${key}" must be text.`);
   };
   const server = text(config.server, 'server');
+  const model = isObject(config.decision_model) ? config.decision_model : {};
   return {
     server: server && serverUrl(server, file),
     token: checkedToken(text(config.token, 'token'), file),
-    decisionModelKey: text(
-      isObject(config.decision_model) ? config.decision_model.api_key : undefined,
-      'decision_model.api_key',
-    ),
+    decisionModelKey: text(model.api_key, 'decision_model.api_key'),
+    decisionLlm: text(model.llm, 'decision_model.llm'),
   };
 }
 
@@ -84,7 +86,9 @@ export function settings(given: Settings = {}, env: Env = process.env): Settings
       checkedToken(env.AIP_TOKEN, 'AIP_TOKEN') ??
       (savedForAnother ? undefined : saved.token) ??
       (server && readOwnerToken(ownerTokenFileFor(server, env))),
-    decisionModelKey: given.decisionModelKey ?? (env.TYPESAFE_API_KEY || saved.decisionModelKey),
+    decisionModelKey: given.decisionModelKey ?? (env.TYPESAFE_API_KEY?.trim() || saved.decisionModelKey),
+    decisionLlm:
+      given.decisionLlm ?? (given.decisionModelKey ? undefined : env.AIP_DECISION_LLM?.trim() || saved.decisionLlm),
   };
 }
 
@@ -97,13 +101,16 @@ export function configure(changes: Settings & { clear?: boolean }, env: Env = pr
   const moved = before.server && !(server && isSameServer(server, before.server));
   const token = changes.token === undefined ? (moved ? undefined : before.token) : checkedToken(changes.token, 'token');
   const decisionModelKey = (changes.decisionModelKey ?? before.decisionModelKey)?.trim() || undefined;
+  // Whoever saves a TypeSafe key means to use it.
+  const decisionLlm =
+    (changes.decisionLlm ?? (changes.decisionModelKey ? '' : before.decisionLlm))?.trim() || undefined;
 
   const next = {
     ...config,
     server: server || undefined,
     token,
-    decision_model: decisionModelKey && { api_key: decisionModelKey },
+    decision_model: (decisionModelKey || decisionLlm) && { api_key: decisionModelKey, llm: decisionLlm },
   };
   writePrivate(file, `${JSON.stringify(next, null, 2)}\n`);
-  return { server: next.server, token, decisionModelKey };
+  return { server: next.server, token, decisionModelKey, decisionLlm };
 }

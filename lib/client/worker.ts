@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import type { Progress } from '../engine/events.ts';
 import { revisionId } from '../format/revision.ts';
 import { newId } from '../host/crypto.ts';
@@ -10,6 +11,7 @@ import type { Job, PollRequest } from '../protocol/runs.ts';
 import { hasKind } from './errors.ts';
 import { type Http, route } from './http.ts';
 import { Driver, type Surroundings } from './runs/driver.ts';
+import type { AgentOptions } from './runs/models.ts';
 import { RUN_ID, RunFile } from './runs/run-file.ts';
 import { ServedRun } from './runs/served-run.ts';
 import { unmetNeeds } from './scripts/requires.ts';
@@ -18,13 +20,16 @@ export type WorkerEvent =
   | { event: 'ready' }
   | (Progress & { run_id: string })
   | { event: 'failed'; run_id: string; step: string; message: string }
+  | { event: 'declined'; run_id: string; model: string; reason: string }
   | { event: 'skipped'; id: string; missing: string[] }
   | { event: 'trouble'; message: string };
 
 export interface WorkerOptions {
   /** Everyone's delegated runs, which needs the `work` scope, and not only the caller's own. */
   all?: boolean;
-  /** Scripts at once; 4 by default. */
+  /** A chat model performs these client tasks, in whatever procedure they come. */
+  agent?: AgentOptions;
+  /** Scripts and model calls at once; 4 by default. */
   concurrency?: number;
   /** For every run. By default each has its own, under `~/.aip/work`. */
   workdir?: string;
@@ -39,8 +44,11 @@ const POLL_SECONDS = 10;
 const RETRY_MS = 1_000;
 /** What was missing may have been installed since. */
 const RECHECK_NEEDS_MS = 60_000;
+const ASK_AGAIN_MS = 30_000;
 
-/** Runs the scripts of delegated runs, on this machine. */
+const pauseId = ({ run_id, version }: Job): string => `${run_id}@${version}`;
+
+/** Runs the scripts of delegated runs on this machine, and puts their decisions and tasks to its models. */
 export class Worker {
   readonly #http: Http;
   readonly #around: Required<Surroundings>;
@@ -49,6 +57,8 @@ export class Worker {
   readonly #outbox: string;
   readonly #active = new Map<string, Promise<void>>();
   readonly #unmet = new Map<string, number>();
+  /** Pauses that a model has in hand, has declined, or has lately failed at. */
+  readonly #asked = new LRUCache<string, true>({ max: 5_000 });
   #lastTrouble: string | undefined;
 
   constructor(http: Http, around: Surroundings, options: WorkerOptions) {
@@ -77,7 +87,9 @@ export class Worker {
       worker: this.#around.worker.name,
       host: hostname(),
       all: this.#options.all ?? false,
-      skip,
+      decides: this.#around.models.decides,
+      tasks: [...(this.#options.agent?.steps ?? [])],
+      skip: [...skip, ...this.#asked.keys()],
       wait,
     };
     return this.#http.json('POST', '/workers/poll', { body, signal: this.#options.signal });
@@ -94,7 +106,7 @@ export class Worker {
         // The wait is bounded because polling is also the heartbeat that keeps this worker's runs with it.
         if (this.#active.size >= concurrency) await this.#untilOneEnds(POLL_SECONDS * 1000);
         if (this.#active.size >= concurrency || signal.aborted) return;
-        this.#take(this.#fileFor(job));
+        this.#take(this.#fileFor(job), job.awaiting === 'claim' ? undefined : job);
       }
       if (jobs.length > 0 && jobs.every(({ run_id }) => this.#active.has(run_id))) await this.#untilOneEnds(20);
     } catch (error) {
@@ -137,24 +149,32 @@ export class Worker {
       .filter(({ handle }) => handle.pending && handle.server === this.#http.server);
   }
 
-  #take(file: RunFile): void {
+  #take(file: RunFile, pause?: Job): void {
     const { run_id } = file.handle;
-    const work = this.#work(file).catch((error) => this.#trouble(error));
+    if (pause) this.#asked.set(pauseId(pause), true);
+    const work = this.#work(file, pause).catch((error) => {
+      if (pause) this.#asked.set(pauseId(pause), true, { ttl: ASK_AGAIN_MS });
+      if (!file.handle.pending) rmSync(file.path, { force: true });
+      return this.#trouble(error);
+    });
     this.#active.set(
       run_id,
       work.finally(() => this.#active.delete(run_id)),
     );
   }
 
-  async #work(file: RunFile): Promise<void> {
+  async #work(file: RunFile, pause?: Job): Promise<void> {
     const { run_id, workdir } = file.handle;
-    const { onEvent, interrupt } = this.#options;
+    const { onEvent, interrupt, agent } = this.#options;
     mkdirSync(workdir, { recursive: true, mode: 0o700 });
     const host = new ServedRun(this.#http, run_id, this.#around.env);
-    const stop = await new Driver(host, file, this.#around, {
+    const { stop, declined } = await new Driver(host, file, this.#around, {
       signal: interrupt,
+      agent,
       onStep: (step) => onEvent?.({ ...step, run_id }),
-    }).work();
+    }).work(pause?.version);
+    if (pause && stop.version !== pause.version) this.#asked.delete(pauseId(pause));
+    if (declined) onEvent?.({ event: 'declined', run_id, model: declined.model, reason: declined.reason });
     rmSync(file.path, { force: true });
     if ('error' in stop) onEvent?.({ event: 'failed', run_id, step: stop.step, message: stop.message });
     if ('done' in stop && !this.#options.workdir && readdirSync(workdir).length === 0) rmdirSync(workdir);

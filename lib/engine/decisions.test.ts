@@ -163,10 +163,11 @@ describe('a malformed attribution', () => {
     });
   });
 
-  test('a task takes none at all', () => {
+  test('a task cannot have been reviewed', () => {
     const driver = new Driver(procedureOf([task('a', {}, { x: 'string' }, 'end'), end()]));
-    expect(refusalOf(() => driver.answer({ x: '' }, { attribution: { resolver: 'manual' } })).invalid).toEqual([
-      'attribution',
-    ]);
+    expect(
+      refusalOf(() => driver.answer({ x: '' }, { attribution: { resolver: 'llm', reviewed: true, proposed: {} } }))
+        .invalid,
+    ).toEqual(['attribution']);
   });
 });

@@ -9,6 +9,7 @@ import { checkJson } from './json.ts';
 import { Refusal } from './refusal.ts';
 
 type Decision = StepOf<'decision'>;
+type Asking = Pick<Decision, 'name' | 'questions'>;
 
 const MANUAL: Attribution = { resolver: 'manual', model: null, confidence: null, reviewed: false };
 
@@ -90,14 +91,22 @@ export function doubts(step: Decision, answers: JsonObject, attribution: Attribu
   });
 }
 
-const badAttribution = (step: Decision, fault: string): Refusal =>
+/** A model that performed a task is recorded by its name and its tokens. A task has no confidence and no review. */
+export function taskAttribution({ name }: StepOf<'client_task'>, claimed: unknown): Attribution | undefined {
+  const attribution = readAttribution({ name, questions: {} }, claimed);
+  if (attribution.resolver === 'manual') return undefined;
+  if (attribution.resolver === 'llm' && !attribution.reviewed) return attribution;
+  throw badAttribution({ name }, 'a task takes only the "llm" resolver, and no review.');
+}
+
+const badAttribution = (step: { name: string }, fault: string): Refusal =>
   new Refusal('invalid_input', `The attribution is malformed: ${fault}`, {
     location: step.name,
     missing: [],
     invalid: ['attribution'],
   });
 
-function readAttribution(step: Decision, claimed: unknown): Attribution {
+function readAttribution(step: Asking, claimed: unknown): Attribution {
   if (claimed === undefined || claimed === null) return MANUAL;
   checkJson(claimed, 'The attribution', 'invalid_input');
   const parsed = attributionSchema.safeParse(claimed);
@@ -111,7 +120,7 @@ function readAttribution(step: Decision, claimed: unknown): Attribution {
   return parsed.data;
 }
 
-function inconsistency({ questions }: Decision, attribution: Attribution): string | undefined {
+function inconsistency({ questions }: Asking, attribution: Attribution): string | undefined {
   const { resolver, model, confidence, probabilities, usage, reviewed, proposed } = attribution;
   if (resolver === 'manual') {
     const fromModel = model || confidence || probabilities || usage || reviewed || proposed;

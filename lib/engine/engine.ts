@@ -9,7 +9,7 @@ import { type Json, type JsonObject, own } from '../format/values.ts';
 import { quote, quoteAll } from '../format/wording.ts';
 import { firstLink, type RunIdentity } from './chain.ts';
 import type { Answer, Claim, Command, Start } from './commands.ts';
-import { decide, settle } from './decisions.ts';
+import { decide, settle, taskAttribution } from './decisions.ts';
 import type { Event } from './events.ts';
 import { assertFit, shapeOfFields } from './fit.ts';
 import { checkJson } from './json.ts';
@@ -94,8 +94,8 @@ function answered(procedure: Procedure, run: Run, command: Answer, context: Cont
     const hint = phase.kind === 'review' ? ' To accept the proposed answers, send {}.' : '';
     throw unfit(`has not failed, so there is nothing to retry: it needs an answer.${hint}`, 'answer');
   }
-  if (step.kind !== 'decision' && attribution !== undefined && attribution !== null) {
-    throw unfit('is no decision, and takes no attribution.', 'attribution');
+  if (step.kind === 'execution' && attribution !== undefined && attribution !== null) {
+    throw unfit('is a script, and takes no attribution.', 'attribution');
   }
   const input = inputsFor(step, run);
 
@@ -112,17 +112,28 @@ function answered(procedure: Procedure, run: Run, command: Answer, context: Cont
     return recordScript(step, input, answer);
   }
   checkJson(answer, 'The answer', step.kind === 'decision' ? 'invalid_input' : 'invalid_output');
-  if (step.kind === 'client_task') return performed(procedure, step, input, answer);
+  if (step.kind === 'client_task') return performed(procedure, step, input, answer, attribution);
   return phase.kind === 'review'
     ? settle(step, input, phase.proposal, answer, attribution)
     : decide(step, input, answer, attribution, isDrawn(procedure, run, context));
 }
 
-function performed(procedure: Procedure, step: StepOf<'client_task'>, input: JsonObject, answer: Json): Event {
+function performed(
+  procedure: Procedure,
+  step: StepOf<'client_task'>,
+  input: JsonObject,
+  answer: Json,
+  claimed: unknown,
+): Event {
+  const attribution = taskAttribution(step, claimed);
   const what = `The answer to step ${quote(step.name)}`;
   assertFit(answer, shapeOfFields(step.outputs), { what, kind: 'invalid_output', step: step.name });
   const result = { task: procedure.renderTask(step, input).text, references: referencesOf(procedure, step), answer };
-  return { type: 'step', step: step.name, payload: { kind: 'client_task', input, result } };
+  return {
+    type: 'step',
+    step: step.name,
+    payload: { kind: 'client_task', input, result, ...(attribution && { attribution }) },
+  };
 }
 
 const leaseHeld = (run: Run): Refusal =>

@@ -14,7 +14,7 @@ export const actorSchema = z.object({
 const probability = z.number().min(0).max(1);
 const tokenCount = z.int().min(0);
 
-/** Who answered a decision, and how sure they were. */
+/** Who answered a decision, and how sure they were; or the model that performed a task. */
 export const attributionSchema = z.strictObject({
   resolver: z.enum(['manual', 'typesafe', 'llm']),
   model: z.string().min(1).max(200).nullable().default(null),

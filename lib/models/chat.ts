@@ -8,6 +8,7 @@ import { type Aliases, type ResolvedModel, resolveModel } from './model-name.ts'
 import { promptOf } from './prompt.ts';
 import type { Protocol } from './providers.ts';
 import { type Failure, waitToRetry } from './retry.ts';
+import { timeoutFrom } from './timeout.ts';
 import type { Send, WireResult } from './wire/wire.ts';
 
 export interface ChatOptions {
@@ -30,7 +31,6 @@ const WIRES: Record<Protocol, () => Promise<Send>> = {
   compatible: async () => (await import('./wire/compatible.ts')).send,
 };
 
-const LONGEST_MESSAGE = 600;
 const THINKING = /^\s*<think>(.*?)<\/think>\s*/s;
 
 function warningText(warning: SharedV3Warning): string {
@@ -80,12 +80,6 @@ function failureOf(error: unknown, { baseUrl }: Endpoint): Failure {
   return { message: `failed: ${message}`, passing: false };
 }
 
-function timeoutFrom({ AIP_MODEL_TIMEOUT: typed }: Env): number {
-  const seconds = Number(typed || 600);
-  if (seconds > 0 && seconds <= 86_400) return seconds;
-  throw new ModelError(`AIP_MODEL_TIMEOUT must be a number of seconds, up to a day, not ${JSON.stringify(typed)}.`);
-}
-
 function callOf(request: ChatRequest, protocol: Protocol): LanguageModelV3CallOptions {
   const { messages, temperature, topP, json } = request;
   const responseFormat = json && { type: 'json' as const, schema: json === true ? undefined : json };
@@ -94,7 +88,7 @@ function callOf(request: ChatRequest, protocol: Protocol): LanguageModelV3CallOp
 
 /** A chat model by name. Its key and its provider's code are looked for at the first call, and not before. */
 export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
-  const { env = process.env, aliases, retries = 3, timeoutSeconds = timeoutFrom(env) } = options;
+  const { env = process.env, aliases, retries = 3, timeoutSeconds = timeoutFrom(env, 600) } = options;
   const model = resolveModel(name, aliases);
   let connection: Promise<[Endpoint, Send]> | undefined;
 
@@ -126,7 +120,7 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
       }
       if (attempt < retries && (await waitToRetry(failure, attempt, signal))) continue;
       const message = maskerFor(env, [endpoint.key]).mask(`The model ${model.name} ${failure.message}`);
-      throw new ModelError(message.slice(0, LONGEST_MESSAGE), failure.status);
+      throw new ModelError(message, failure.status);
     }
   }
   return { ...model, generate };

@@ -1,3 +1,5 @@
+const LONGEST_MESSAGE = 600;
+
 /** A model gave no usable answer. It holds no key, request or cause, so it is safe to print and to record. */
 export class ModelError extends Error {
   override readonly name = 'ModelError';
@@ -5,7 +7,7 @@ export class ModelError extends Error {
   readonly status?: number;
 
   constructor(message: string, status?: number) {
-    super(message);
+    super(message.slice(0, LONGEST_MESSAGE));
     this.status = status;
   }
 }

@@ -125,11 +125,22 @@ export const pollRequest = z.strictObject({
   worker: shortText.min(1),
   host: shortText,
   all: z.boolean().default(false),
-  /** Revisions, as `name@revision`, whose `requires` this machine does not meet. */
-  skip: z.array(shortText).max(1_000).default([]),
+  /** It has a decision model. */
+  decides: z.boolean().default(false),
+  /** The client tasks that its agent model performs, by their steps' names. */
+  tasks: z.array(shortText).max(1_000).default([]),
+  /** `name@revision` where this machine does not meet `requires`; `run_id@version` for a pause that its model has had. */
+  skip: z.array(shortText).max(10_000).default([]),
   wait: z.int().min(0).max(LONGEST_WAIT_SECONDS).default(0),
 });
-export const jobSchema = z.object({ run_id: text, name: text, revision: text, requires: scriptNeedsSchema.nullable() });
+export const jobSchema = z.object({
+  run_id: text,
+  name: text,
+  revision: text,
+  version,
+  awaiting: z.enum(AWAITED).nullable(),
+  requires: scriptNeedsSchema.nullable(),
+});
 export const workerSchema = z.object({ id: text, host: text, actor: actorSchema, all: z.boolean(), seen_at: text });
 
 export type StartRequest = z.output<typeof startRequest>;

@@ -41,9 +41,10 @@ export function demandRightTo(command: Command, caller: Caller, procedure: Proce
   }
   if (can(caller, 'review')) return;
   // A worker passes on what a model said. It cannot vouch that the answer was reviewed.
+  const awaited = awaitedBy(procedure, run);
   const relaysModel =
     isAnswer &&
-    awaitedBy(procedure, run) === 'decision' &&
+    (awaited === 'decision' || awaited === 'client_task') &&
     isFromModel(command.attribution) &&
     !(command.attribution as { reviewed?: unknown }).reviewed;
   if (worksOn(caller, run) && (relaysModel || stale)) return;

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { needsOf } from '../engine/outcome.ts';
 import type { Job, PollRequest, Worker } from '../protocol/runs.ts';
 import type { RunRow } from '../store/store.ts';
@@ -10,21 +11,26 @@ import { demandRuns } from './run-access.ts';
 /** A worker that has not polled for this long has lost its runs to the others. */
 export const WORKER_ALIVE_SECONDS = 30;
 const JOBS_PER_POLL = 32;
+/** Few, so that one worker does not sit on pauses that another is free to answer. */
+const PAUSES_PER_POLL = 4;
+const OFFER_MS = 60_000;
 
 /** A worker names itself, so its name is kept under its principal's, where no other can take it. */
 export const workerId = ({ actor }: Caller, name: string): string => `${actor.id}/${name}`;
 
 export class Workers {
   readonly #parts: RunParts;
+  /** The worker that each pause, as `run_id@version`, went to. Answers need no lease: this only saves model calls. */
+  readonly #offers = new LRUCache<string, string>({ max: 2_000, ttl: OFFER_MS });
 
   constructor(parts: RunParts) {
     this.#parts = parts;
   }
 
-  /** Marks the worker as alive, and gives the runs that it may try to claim. */
+  /** Marks the worker as alive, and gives the runs whose script it may try to claim, or whose pause its models may answer. */
   async poll(
     caller: Caller,
-    { worker: name, host, all, skip, wait }: PollRequest,
+    { worker: name, host, all, decides, tasks, skip, wait }: PollRequest,
     signal: AbortSignal,
   ): Promise<Job[]> {
     const { store, directory, procedures, live, clock } = this.#parts;
@@ -32,13 +38,17 @@ export class Workers {
     const starter = all ? undefined : caller.actor.id;
     const look = async (): Promise<RunRow[]> => {
       await directory.identify(caller.credential);
-      return store.workers.queue({
+      const taken = [...this.#offers].flatMap(([pause, holder]) => (holder === worker ? [] : [pause]));
+      const queue = await store.workers.queue({
         worker,
         starter,
-        skip,
+        decides,
+        tasks,
+        skip: [...skip, ...taken],
         aliveSince: timeOf(clock, -WORKER_ALIVE_SECONDS),
         limit: JOBS_PER_POLL,
       });
+      return signal.aborted ? [] : this.#offer(queue, worker);
     };
 
     if (all) demand(caller, 'work');
@@ -49,20 +59,34 @@ export class Workers {
       signal,
       look,
       found: (queue) => queue.length > 0,
-      wakesOn: (row) => row.delegated && row.awaiting === 'claim',
+      wakesOn: ({ delegated, awaiting, step }) =>
+        delegated && (awaiting === 'claim' || (awaiting === 'decision' ? decides : tasks.includes(step))),
     });
     return Promise.all(
-      rows.map(async ({ run_id, name, revision }) => {
+      rows.map(async ({ run_id, name, revision, version, awaiting }) => {
         const { definition } = await procedures.get({ name, revision });
-        return { run_id, name, revision, requires: needsOf(definition.requires) };
+        return { run_id, name, revision, version, awaiting, requires: needsOf(definition.requires) };
       }),
     );
+  }
+
+  #offer(queue: readonly RunRow[], worker: string): RunRow[] {
+    let offered = 0;
+    return queue.filter(({ run_id, version, awaiting }) => {
+      if (awaiting === 'claim') return true;
+      const pause = `${run_id}@${version}`;
+      if ((this.#offers.get(pause) ?? worker) !== worker || offered++ >= PAUSES_PER_POLL) return false;
+      this.#offers.set(pause, worker);
+      return true;
+    });
   }
 
   /** A worker that stops hands its runs to the others at once. */
   async leave(caller: Caller, name: string): Promise<void> {
     demand(caller, 'run', 'work');
-    await this.#parts.store.workers.remove(workerId(caller, name));
+    const worker = workerId(caller, name);
+    for (const [pause, holder] of [...this.#offers]) if (holder === worker) this.#offers.delete(pause);
+    await this.#parts.store.workers.remove(worker);
   }
 
   /** The live workers; for a caller who sees only their own runs, those that would take them. */

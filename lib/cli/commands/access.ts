@@ -11,12 +11,14 @@ interface ConfigFlags {
   server?: string;
   token?: string;
   decisionModel?: string;
+  decisionLlm?: string;
   clear?: boolean;
 }
 
 async function config(flags: ConfigFlags): Promise<void> {
   const { configure, settings } = await import('../../client/settings.ts');
   const { decisionModel: decisionModelKey, ...others } = flags;
+  if (flags.decisionLlm) (await import('../../client/runs/models.ts')).keyVariableOf(flags.decisionLlm);
   if (Object.keys(flags).length > 0) configure({ ...others, decisionModelKey });
   const now = settings();
   const line = (label: string, value: string | undefined, variable: string): string =>
@@ -24,6 +26,7 @@ async function config(flags: ConfigFlags): Promise<void> {
   print(line('server', now.server, 'AIP_SERVER'));
   print(line('token', now.token && 'set', 'AIP_TOKEN'));
   print(line('decision model', now.decisionModelKey && 'set', 'TYPESAFE_API_KEY'));
+  print(line('decision llm', now.decisionLlm, 'AIP_DECISION_LLM'));
   print(`${'file'.padEnd(16)}${configFile(process.env)}`);
 }
 
@@ -106,7 +109,8 @@ export function addAccessCommands(program: Command): void {
     .description('show the settings of this client, or change them')
     .option('--server <url>', 'where published procedures and their runs are')
     .option('--token <token>', 'for that server')
-    .option('--decision-model <key>', 'a TypeSafe key')
+    .option('--decision-model <key>', 'a TypeSafe key, with which TypeSafe answers decisions')
+    .option('--decision-llm <model>', 'a chat model that answers them instead')
     .option('--clear', 'forget them all')
     .action(config);
   addTokenCommands(program.command('token').description('make, list, revoke and show tokens'));

@@ -1,18 +1,33 @@
 import { type Command, Option } from 'commander';
 import type { RunsFilter } from '../../client/index.ts';
 import { RUN_STATUSES } from '../../engine/run.ts';
+import type { BatchFlags } from '../batch.ts';
 import type { DriveFlags } from '../drive.ts';
 import { localTime, print, printJson, printRows } from '../output.ts';
 import { wholeNumber } from '../program.ts';
+import { agentOf, withAgentFlags } from './agent-flags.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
 
 const withDriveFlags = (command: Command, input: string): Command =>
-  command
+  withAgentFlags(command)
     .option('-i, --input <json>', `${input}: a file, a JSON object, or - for standard input`)
     .option('--interactive', 'ask on the terminal at each pause')
     .option('--wait', 'stay while someone else acts on the run')
     .option('--progress', 'print a JSON line for each step')
     .option('--debug', 'on failure, print the stack too');
+
+type RunFlags = DriveFlags & Omit<BatchFlags, 'agent'> & { batch?: string };
+
+async function runProcedure(target: string, flags: RunFlags, command: Command): Promise<void> {
+  const { batch, workdir, delegate, concurrency, fresh, retryFailed } = flags;
+  if (batch !== undefined) {
+    const options = { workdir, delegate, concurrency, fresh, retryFailed, agent: agentOf(flags) };
+    return (await import('../batch.ts')).runBatch(target, batch, options);
+  }
+  if (concurrency || fresh || retryFailed)
+    command.error('error: --concurrency, --fresh and --retry-failed need --batch');
+  return (await import('../drive.ts')).run(target, flags);
+}
 
 async function showRuns(id: string | undefined, { json, ...filter }: RunsFilter & JsonFlag): Promise<void> {
   const aip = await client();
@@ -37,7 +52,19 @@ export function addRunCommands(program: Command): void {
     .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: this one)')
     .option('--run-file <file>', 'where to keep the run file (default: ~/.aip/runs/<id>.json)')
     .option('--delegate', 'leave the scripts to a worker')
-    .action(async (target: string, flags: DriveFlags) => (await import('../drive.ts')).run(target, flags));
+    .addOption(
+      new Option('--batch <file>', 'one run for each row of a JSON Lines or CSV file').conflicts([
+        'input',
+        'interactive',
+        'wait',
+        'progress',
+        'runFile',
+      ]),
+    )
+    .option('--concurrency <n>', 'rows at once (default: 8)', wholeNumber)
+    .option('--fresh', 'run every row, even those that were run before')
+    .option('--retry-failed', "run a batch's failed scripts again")
+    .action(runProcedure);
   withDriveFlags(program.command('resume'), 'the answer')
     .description('answer a pause; with no answer, catch up with a run or retry its failed step')
     .argument('<run>', "a run's id, or its run file")

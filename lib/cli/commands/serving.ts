@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
+import type { McpFlags } from '../mcp.ts';
 import { wholeNumber } from '../program.ts';
 import type { WorkFlags } from '../work.ts';
+import { withAgentFlags } from './agent-flags.ts';
 
 const withServerFlags = (command: Command): Command =>
   command
@@ -22,9 +24,9 @@ const withServerFlags = (command: Command): Command =>
     .option('--database <name>', "Neo4j's database");
 
 const withWorkFlags = (command: Command): Command =>
-  command
+  withAgentFlags(command)
     .option('--server <url>', 'in place of the one that is set')
-    .option('--concurrency <n>', 'scripts at once', wholeNumber, 4)
+    .option('--concurrency <n>', 'scripts and model calls at once', wholeNumber, 4)
     .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: ~/.aip/work/<run>)');
 
 const NO_OPEN = ['--no-open', 'print the link, and open no browser'] as const;
@@ -48,7 +50,7 @@ export function addServingCommands(program: Command): void {
       await hostConsole(clientFor(flags), flags);
     });
   withWorkFlags(program.command('worker'))
-    .description('run the scripts of your delegated runs on this machine')
+    .description('run the scripts and models of your delegated runs on this machine')
     .option('--all', "everyone's, which needs the work scope")
     .action(async (flags: WorkFlags) => {
       const { clientFor, work } = await import('../work.ts');
@@ -68,4 +70,11 @@ export function addServingCommands(program: Command): void {
     for (const part of ['user', 'password', 'database'])
       copy.option(`--${side}-${part} <${part}>`, "for Neo4j (default: the server's)");
   }
+  program
+    .command('mcp')
+    .description('serve the catalog and its runs to an agent, as MCP tools on standard input and output')
+    .option('--server <url>', 'in place of the one that is set')
+    .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: this one)')
+    .option('--wait <seconds>', 'how long a tool call stays before it reports a run as running', wholeNumber, 20)
+    .action(async (flags: McpFlags) => (await import('../mcp.ts')).serveMcp(flags));
 }

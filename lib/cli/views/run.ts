@@ -33,7 +33,7 @@ function told(entry: HistoryEntry): [string, string[]] {
     case 'decision':
       return decided(entry);
     case 'client_task':
-      return [`task done by ${actor.name}`, pairs(result.answer as JsonObject)];
+      return [`task done by ${entry.attribution?.model ?? actor.name}`, pairs(result.answer as JsonObject)];
     case 'execution':
       return [`script ran in ${duration(seconds * 1000)}${host ? ` on ${host}` : ''}`, pairs(result)];
     case 'router':

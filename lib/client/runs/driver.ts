@@ -5,10 +5,13 @@ import type { PauseOf, Reply } from '../../engine/outcome-schema.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
 import type { Json } from '../../format/values.ts';
 import type { Env } from '../../host/paths.ts';
+import type { Declined } from '../../models/task-agent.ts';
 import type { ResultRequest } from '../../protocol/runs.ts';
 import { AipError, hasKind, InvalidInput } from '../errors.ts';
 import type { RunHost } from './host.ts';
+import type { AgentOptions, Models } from './models.ts';
 import { outcomeOf, type Question, type RunOutcome, type Stop } from './outcomes.ts';
+import { readReference } from './references.ts';
 import type { RunFile } from './run-file.ts';
 
 export interface DriveOptions {
@@ -20,12 +23,22 @@ export interface DriveOptions {
   wait?: boolean;
   /** Stops a running script, which fails its step as `interrupted`. */
   signal?: AbortSignal;
+  /** A chat model performs these client tasks, now and whenever the run is resumed on this machine. */
+  agent?: AgentOptions;
+}
+
+export interface ResumeOptions extends DriveOptions {
+  /** The step that the answer is meant for. It is refused at any other. */
+  step?: string;
+  /** False leaves a failed step as it is. */
+  retry?: boolean;
 }
 
 export interface Surroundings {
   env: Env;
   /** Never to be recorded, whatever a script prints. */
   secrets: readonly (string | undefined)[];
+  models: Models;
   /** A worker takes delegated scripts, until it is told to finish. */
   worker?: { name: string; finishing: AbortSignal };
 }
@@ -34,26 +47,28 @@ const RENEW_EVERY_MS = 2_000;
 /** Someone else acted first. */
 const OVERTAKEN = ['stale_run', 'lease_held', 'conflict', 'server'];
 
-/** Takes a run as far as this client can: it runs scripts and asks at pauses. Folder runs, served runs and workers all use it. */
+/** Takes a run as far as this client can: it runs scripts, asks models, and asks its user at pauses. Folder runs, served runs and workers all use it. */
 export class Driver {
   readonly #host: RunHost;
   readonly #file: RunFile;
   readonly #around: Surroundings;
-  readonly #options: DriveOptions;
+  readonly #options: ResumeOptions;
   #mayClaim = true;
+  #mayAsk = (_reply: Reply): boolean => true;
+  #declined: (Declined & { version: number }) | undefined;
 
-  constructor(host: RunHost, file: RunFile, around: Surroundings, options: DriveOptions) {
+  constructor(host: RunHost, file: RunFile, around: Surroundings, options: ResumeOptions) {
     this.#host = host;
     this.#file = file;
     this.#around = around;
     this.#options = options;
+    if (options.agent) file.handle.agent = options.agent;
   }
 
   async from(first: Reply): Promise<RunOutcome> {
     for (let reply = first; ; ) {
-      const stop = await this.#runScripts(reply);
-      this.#file.note(stop, this.#host.snapshot?.());
-      const outcome = await outcomeOf(stop, this.#host, this.#file.path);
+      const stop = await this.#proceed(reply);
+      const outcome = await this.#show(stop);
       if (outcome.done) return outcome;
       if (outcome.paused === 'waiting') {
         if (!this.#options.wait) return outcome;
@@ -69,13 +84,41 @@ export class Driver {
   async resume(answer: unknown): Promise<RunOutcome> {
     if (answer === undefined) return this.from(await this.#catchUp());
     if (this.#file.handle.version === undefined) this.#file.note(await this.#host.current());
-    return this.from(await this.#answer(answer));
+    return this.from(await this.#answer(answer, this.#options.step));
   }
 
-  /** Delivers a saved result if there is one, and runs what scripts it can. */
-  async work(): Promise<Stop> {
+  /** Shows where the run stands, and does nothing to it. With `wait`, once it has moved or `signal` aborts. */
+  async look(): Promise<RunOutcome> {
+    const { wait, signal } = this.#options;
+    let reply = await this.#host.current();
+    const { version = reply.version } = this.#file.handle;
+    try {
+      while (wait && 'paused' in reply && reply.version === version) reply = await this.#host.next(version, signal);
+    } catch (error) {
+      if (!signal?.aborted) throw error;
+    }
+    // Only a reply that grants a lease shows a script to run.
+    const stop = reply as Stop;
+    return this.#file.handle.pending ? outcomeOf(stop, this.#host, this.#file.path) : this.#show(stop);
+  }
+
+  /**
+   * Delivers a saved result if there is one, and runs what scripts it can. A model answers only the pause
+   * that this worker was `offered`, since the server offers each to one worker, and so it is paid for once.
+   */
+  async work(offered?: number): Promise<{ stop: Stop; declined?: Declined }> {
     const { pending } = this.#file.handle;
-    return this.#runScripts(await (pending ? this.#deliver(pending) : this.#host.current()));
+    this.#mayAsk = ({ version }) => version === offered;
+    const stop = await this.#proceed(await (pending ? this.#deliver(pending) : this.#host.current()));
+    return { stop, declined: this.#declined };
+  }
+
+  async #show(stop: Stop): Promise<RunOutcome> {
+    this.#file.note(stop, this.#host.snapshot?.());
+    const outcome = await outcomeOf(stop, this.#host, this.#file.path);
+    if (outcome.paused !== 'client_task' || this.#declined?.version !== stop.version) return outcome;
+    const { model, reason } = this.#declined;
+    return { ...outcome, declined: { model, reason } };
   }
 
   /** A failure is retried only if its user has seen it: one that is news is shown first. */
@@ -86,16 +129,17 @@ export class Driver {
     const { version } = reply;
     if (seen !== undefined && seen !== version) return reply;
     if (this.#options.wait) {
-      const asks = 'paused' in reply && reply.paused !== 'waiting';
+      const forModel = 'paused' in reply && reply.paused === 'decision' && this.#around.models.decides;
+      const asks = 'paused' in reply && reply.paused !== 'waiting' && !forModel;
       while (asks && reply.version === version) reply = await this.#host.next(version, this.#options.signal);
       return reply;
     }
-    return 'error' in reply && reply.resumable
+    return 'error' in reply && reply.resumable && this.#options.retry !== false
       ? this.#unlessOvertaken(this.#host.answer({ version, step: reply.step }))
       : reply;
   }
 
-  async #answer(answer: unknown): Promise<Reply> {
+  async #answer(answer: unknown, step?: string): Promise<Reply> {
     const { version = 0, pause, run_id } = this.#file.handle;
     if (pause?.kind === 'execute' || pause?.kind === 'waiting') {
       const message = `When last seen, the run was at a script, which takes no answer. \`aip resume ${run_id}\` alone shows where it is now.`;
@@ -109,7 +153,7 @@ export class Driver {
         invalid: [],
       });
     try {
-      return await this.#host.answer({ version, step: pause?.step, answer });
+      return await this.#host.answer({ version, step: step ?? pause?.step, answer });
     } catch (error) {
       if (!hasKind(error, 'stale_run')) throw error;
       const { message, detail } = error as AipError;
@@ -121,13 +165,43 @@ export class Driver {
     }
   }
 
-  async #runScripts(first: Reply): Promise<Stop> {
+  async #proceed(first: Reply): Promise<Stop> {
     for (let reply = first; ; ) {
       for (const step of reply.steps) this.#options.onStep?.(step);
       if (!('paused' in reply)) return reply;
       if (reply.paused === 'execute') reply = await this.#execute(reply);
       else if (reply.paused === 'waiting' && this.#isMine(reply)) reply = await this.#claim(reply);
-      else return reply;
+      else {
+        const next = await this.#askModel(reply);
+        if (!next) return reply;
+        reply = next;
+      }
+    }
+  }
+
+  /** Where the run goes with a model's answer, or nothing if no model answers. A review is never put to one. */
+  async #askModel(reply: Extract<Reply, { paused: string }>): Promise<Reply | undefined> {
+    const { models } = this.#around;
+    const { signal } = this.#options;
+    const { agent } = this.#file.handle;
+    const { version, step } = reply;
+    if (!this.#mayAsk(reply)) return undefined;
+    const read = (uri: string): Promise<string> => readReference(reply, this.#host, uri);
+    try {
+      const result =
+        reply.paused === 'decision' && models.decides
+          ? await models.decide(reply, signal)
+          : reply.paused === 'client_task' && agent?.steps.includes(step)
+            ? await models.perform(agent.model, reply, read, signal)
+            : undefined;
+      if (result && 'answer' in result) return await this.#deliver({ version, step, ...result });
+      this.#declined = result && { ...result, version };
+      return undefined;
+    } catch (error) {
+      // The pause is then someone else's to answer.
+      if (hasKind(error, 'forbidden')) return undefined;
+      this.#file.note(reply, this.#host.snapshot?.());
+      throw error;
     }
   }
 
@@ -176,8 +250,8 @@ export class Driver {
       if (lease === 'cancelled' || lease === 'lost') stop();
     }, RENEW_EVERY_MS);
     try {
-      const { env, secrets } = this.#around;
-      const { workdir } = this.#file.handle;
+      const { env, secrets, models } = this.#around;
+      const { workdir, agent } = this.#file.handle;
       const skillDir = (): Promise<string> => this.#host.skillDir(reply);
       return await runScript({
         pause: reply,
@@ -186,6 +260,7 @@ export class Driver {
         workdir,
         env,
         secrets,
+        withheld: models.keyVariables(agent),
         signal: stopper.signal,
       });
     } finally {

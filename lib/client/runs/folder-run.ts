@@ -22,7 +22,7 @@ import type { ClaimRequest, Renewal, ResultRequest, RunRecord } from '../../prot
 import { hasKind, NotFound } from '../errors.ts';
 import { CachedRevision } from '../skills/cache.ts';
 import { invalidSkill, loadSkill } from '../skills/folder.ts';
-import type { RunHost } from './host.ts';
+import type { Begun, RunHost } from './host.ts';
 import { LogFile } from './log-file.ts';
 import { type Handle, runFilePath } from './run-file.ts';
 
@@ -58,20 +58,20 @@ export class FolderRun implements RunHost {
     this.#defaultTimeout = readStepTimeout(env.AIP_STEP_TIMEOUT);
   }
 
-  static async start(
-    dir: string,
-    input: Json,
-    env: Env,
-  ): Promise<{ host: FolderRun; reply: Reply; home: Partial<Handle> }> {
-    const skill = loadSkill(dir);
-    const identity = { id: newId(), name: skill.procedure.meta.name, revision: skill.revision };
-    const logFile = runFilePath(identity.id, env).replace(/\.json$/, '.log');
-    const host = new FolderRun(skill.procedure, identity, skill.dir, logFile, env);
-    const transition = start(skill.procedure, identity, { input }, host.#context());
+  /** Reads the folder once, for any number of runs. */
+  static async starter(dir: string, env: Env): Promise<(input: Json) => Begun> {
+    const { procedure, revision, manifest, files, dir: skill_dir } = loadSkill(dir);
+    const { name } = procedure.meta;
+    const cached = new CachedRevision({ name, revision }, env);
+    if (!cached.read()) await cached.write(manifest, files);
 
-    const cached = new CachedRevision(identity, env);
-    if (!cached.read()) await cached.write(skill.manifest, skill.files);
-    return { host, reply: host.#commit(transition) as Reply, home: { skill_dir: skill.dir, log_file: logFile } };
+    return (input) => {
+      const identity = { id: newId(), name, revision };
+      const log_file = runFilePath(identity.id, env).replace(/\.json$/, '.log');
+      const host = new FolderRun(procedure, identity, skill_dir, log_file, env);
+      const reply = host.#commit(start(procedure, identity, { input }, host.#context())) as Reply;
+      return { host, reply, home: { skill_dir, log_file } };
+    };
   }
 
   static open({ run_id: id, name, revision, skill_dir = '', log_file = '' }: Handle, env: Env): FolderRun {

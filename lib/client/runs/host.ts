@@ -1,5 +1,13 @@
 import type { Reply } from '../../engine/outcome-schema.ts';
 import type { ClaimRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs.ts';
+import type { Handle } from './run-file.ts';
+
+/** A run that has just been started. `home` is what its run file needs, to find the host again. */
+export interface Begun {
+  host: RunHost;
+  reply: Reply;
+  home: Partial<Handle>;
+}
 
 /** Whatever keeps one run and applies the engine to it: a server, or a log file on this machine. */
 export interface RunHost {

@@ -45,7 +45,7 @@ export class LogFile {
     const lines: Line[] = [];
     for (let start = 0, end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start)) {
       this.#offset += end + 1 - start;
-      const line = parseLine(bytes.toString('utf8', start, end));
+      const line = parseLine<Line>(bytes.toString('utf8', start, end));
       if (line?.from !== this.#version) continue;
       this.#version += line.entries.length;
       lines.push(line);
@@ -79,7 +79,8 @@ export class LogFile {
   }
 }
 
-function parseLine(text: string): Line | undefined {
+/** Nothing, for a line that is blank or torn. */
+export function parseLine<Shape>(text: string): Shape | undefined {
   try {
     return text ? JSON.parse(text) : undefined;
   } catch {

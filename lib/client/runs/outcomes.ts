@@ -1,8 +1,9 @@
-import path from 'node:path';
 import type { PauseOf, Reply } from '../../engine/outcome-schema.ts';
 import type { JsonObject } from '../../format/values.ts';
+import type { Declined } from '../../models/task-agent.ts';
 import { RunError } from '../errors.ts';
 import type { RunHost } from './host.ts';
+import { referencePath } from './references.ts';
 
 interface Located {
   run_id: string;
@@ -12,7 +13,12 @@ interface Located {
 export type DecisionPause = Omit<PauseOf<'decision'>, 'thresholds'> & Located;
 export type ReviewPause = PauseOf<'review'> & Located;
 export type TaskPause = Omit<PauseOf<'client_task'>, 'references'> &
-  Located & { skill_dir: string; references: { uri: string; description: string; path: string }[] };
+  Located & {
+    skill_dir: string;
+    references: { uri: string; description: string; path: string }[];
+    /** Why the agent model left the task undone. */
+    declined?: Declined;
+  };
 /** The next step is a script that someone else runs. */
 export type WaitingPause = PauseOf<'waiting'> & Located;
 
@@ -43,7 +49,7 @@ export async function outcomeOf(reply: Stop, host: RunHost, runFile: string): Pr
   const skill_dir = await host.skillDir({ name, revision });
   const references = outcome.references.map((reference) => ({
     ...reference,
-    path: path.join(skill_dir, reference.uri.slice(name.length + 1)),
+    path: referencePath(skill_dir, reference.uri),
   }));
   return { ...outcome, references, skill_dir, ...located };
 }

@@ -7,6 +7,7 @@ import { readIfPresent, writePrivate } from '../../host/files.ts';
 import { aipHome, type Env } from '../../host/paths.ts';
 import type { ResultRequest } from '../../protocol/runs.ts';
 import { AipError, type RunPlace } from '../errors.ts';
+import type { AgentOptions } from './models.ts';
 
 export const RUN_ID = /^[0-9a-f]{16}$/;
 
@@ -21,6 +22,8 @@ export interface Handle {
   server?: string;
   skill_dir?: string;
   log_file?: string;
+  /** Goes on with its tasks when the run is resumed. */
+  agent?: AgentOptions;
   /** The run as its user last saw it. An answer is for this version, and no later one. */
   version?: number;
   head?: string;

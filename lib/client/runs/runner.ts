@@ -1,14 +1,15 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { checkJson } from '../../engine/json.ts';
-import type { Reply } from '../../engine/outcome-schema.ts';
+import type { Json } from '../../format/values.ts';
 import { quote } from '../../format/wording.ts';
 import type { RunRecord } from '../../protocol/runs.ts';
 import type { Connection } from '../connection.ts';
 import { AipError, asAipError, NotFound } from '../errors.ts';
-import { type DriveOptions, Driver, type Surroundings } from './driver.ts';
-import type { RunHost } from './host.ts';
+import { type DriveOptions, Driver, type ResumeOptions, type Surroundings } from './driver.ts';
+import type { Begun, RunHost } from './host.ts';
 import type { RunOutcome } from './outcomes.ts';
+import { readReference } from './references.ts';
 import { type Handle, RUN_ID, RunFile, runFilePath } from './run-file.ts';
 import { ServedRun, startServed } from './served-run.ts';
 
@@ -19,13 +20,19 @@ export interface RunOptions extends DriveOptions {
   runFile?: string;
   /** Leave the scripts to a worker. */
   delegate?: boolean;
+  /** Awaited once the run exists, before any script or model is called. */
+  onStart?(run: Handle): void | Promise<void>;
 }
+
+/** Starts a run and drives it. A server starts only one run for each `key`. */
+type Start = (input: unknown, options: RunOptions, key?: string) => Promise<RunOutcome>;
 
 /** A run's id, its run file, or an outcome of it. */
 export type RunRef = string | { run_file: string };
 
-export const surroundingsOf = ({ env, settings }: Connection): Surroundings => ({
+export const surroundingsOf = ({ env, settings, models }: Connection): Surroundings => ({
   env,
+  models,
   secrets: [settings.token, settings.decisionModelKey],
 });
 
@@ -37,48 +44,70 @@ export class Runner {
     this.#connection = connection;
   }
 
-  async start(target: string, input: unknown, options: RunOptions): Promise<RunOutcome> {
-    const workdir = path.resolve(options.workdir ?? '.');
+  /** Makes ready to start any number of runs of one procedure. */
+  async starter(target: string, { workdir: given, delegate }: RunOptions): Promise<Start> {
+    const workdir = path.resolve(given ?? '.');
     if (!statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) {
       throw new AipError('invalid_workdir', `The working folder ${workdir} does not exist.`);
     }
-    if (options.runFile) RunFile.checkWritable(options.runFile);
-    const { host, reply, home } = await this.#begin(target, input, options).catch((error) =>
-      Promise.reject(asAipError(error)),
-    );
-    const { run_id, name, revision } = reply;
-    const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, ...home };
-    const file = new RunFile(options.runFile ?? runFilePath(run_id, this.#connection.env), handle);
-    return about(file, () => new Driver(host, file, surroundingsOf(this.#connection), options).from(reply));
+    const begin = await this.#beginner(target, delegate);
+    return async (input, options, key) => {
+      if (options.runFile) RunFile.checkWritable(options.runFile);
+      const { host, reply, home } = await about(undefined, async () => {
+        checkJson(input, 'The input', 'invalid_input');
+        return begin(input, key);
+      });
+      const { run_id, name, revision } = reply;
+      const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, ...home };
+      const file = new RunFile(options.runFile ?? runFilePath(run_id, this.#connection.env), handle);
+      return about(file, async () => {
+        await options.onStart?.(handle);
+        return this.#driver(host, file, options).from(reply);
+      });
+    };
   }
 
-  async #begin(
-    target: string,
-    input: unknown,
-    { delegate }: RunOptions,
-  ): Promise<{ host: RunHost; reply: Reply; home: Partial<Handle> }> {
+  async #beginner(target: string, delegate?: boolean): Promise<(input: Json, key?: string) => Begun | Promise<Begun>> {
     const { env } = this.#connection;
-    checkJson(input, 'The input', 'invalid_input');
     if (this.#connection.isFolder(target)) {
       if (delegate)
         throw new AipError(
           'invalid_request',
           'Only a published procedure can be delegated: workers take their runs from a server.',
         );
-      const { FolderRun } = await import('./folder-run.ts');
-      return FolderRun.start(target, input, env);
+      return (await import('./folder-run.ts')).FolderRun.starter(target, env);
     }
     const http = this.#connection.http();
-    const reply = await startServed(http, { name: target, input, delegate });
-    if (!RUN_ID.test(reply.run_id))
-      throw new AipError('bad_reply', `${http.server} did not answer as an AIP server does.`);
-    return { host: new ServedRun(http, reply.run_id, env), reply, home: { server: http.server } };
+    return async (input, key) => {
+      // A start that may be repeated takes no lease, since the repeat would be handed it too.
+      const reply = await startServed(http, { name: target, input, delegate, ...(key && { claim: false }) }, key);
+      if (!RUN_ID.test(reply.run_id))
+        throw new AipError('bad_reply', `${http.server} did not answer as an AIP server does.`);
+      return { host: new ServedRun(http, reply.run_id, env), reply, home: { server: http.server } };
+    };
   }
 
-  resume(run: RunRef, answer: unknown, options: DriveOptions): Promise<RunOutcome> {
-    return this.#with(run, (host, file) =>
-      new Driver(host, file, surroundingsOf(this.#connection), options).resume(answer),
-    );
+  #driver(host: RunHost, file: RunFile, options: ResumeOptions): Driver {
+    return new Driver(host, file, surroundingsOf(this.#connection), options);
+  }
+
+  resume(run: RunRef, answer: unknown, options: ResumeOptions): Promise<RunOutcome> {
+    return this.#with(run, (host, file) => this.#driver(host, file, options).resume(answer));
+  }
+
+  /** Goes on with a run that may have been cut off before it had a run file. */
+  async takeUp(handle: Handle, options: ResumeOptions): Promise<RunOutcome> {
+    const place = runFilePath(handle.run_id, this.#connection.env);
+    const found = RunFile.read(place) ?? new RunFile(place, handle);
+    return this.#open(found, (host, file) => this.#driver(host, file, options).resume(undefined));
+  }
+
+  look(run: RunRef, options: DriveOptions): Promise<RunOutcome> {
+    return this.#with(run, (host, file) => this.#driver(host, file, options).look());
+  }
+
+  reference(run: RunRef, uri: string): Promise<string> {
+    return this.#with(run, async (host) => readReference(await host.current(), host, uri));
   }
 
   cancel(run: RunRef, reason?: string): Promise<{ run_id: string; status: 'cancelled' }> {
@@ -90,7 +119,10 @@ export class Runner {
   }
 
   async #with<Result>(run: RunRef, act: (host: RunHost, file: RunFile) => Promise<Result>): Promise<Result> {
-    const file = this.#find(typeof run === 'string' ? run : run.run_file);
+    return this.#open(this.#find(typeof run === 'string' ? run : run.run_file), act);
+  }
+
+  #open<Result>(file: RunFile, act: (host: RunHost, file: RunFile) => Promise<Result>): Promise<Result> {
     const { handle } = file;
     const { env } = this.#connection;
     return about(file, async () => {
@@ -127,12 +159,12 @@ export class Runner {
 }
 
 /** Whatever goes wrong says which run it left standing. */
-async function about<Result>(file: RunFile, act: () => Promise<Result>): Promise<Result> {
+async function about<Result>(file: RunFile | undefined, act: () => Promise<Result>): Promise<Result> {
   try {
     return await act();
   } catch (cause) {
     const error = asAipError(cause);
-    if (error instanceof AipError) error.run ??= file.place;
+    if (error instanceof AipError) error.run ??= file?.place;
     throw error;
   }
 }

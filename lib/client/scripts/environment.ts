@@ -8,8 +8,12 @@ const OWN_CREDENTIALS = new Set([
   'NEO4J_PASSWORD',
 ]);
 
-export function scriptEnvironment(env: Env, additions: Record<string, string>): NodeJS.ProcessEnv {
-  const inherited = Object.entries(env).filter(([name]) => !OWN_CREDENTIALS.has(name));
+export function scriptEnvironment(
+  env: Env,
+  additions: Record<string, string>,
+  withheld: readonly string[] = [],
+): NodeJS.ProcessEnv {
+  const inherited = Object.entries(env).filter(([name]) => !OWN_CREDENTIALS.has(name) && !withheld.includes(name));
   // Python would otherwise take its encoding from the locale, and JSON is UTF-8 whatever that is.
   return {
     ...Object.fromEntries(inherited),

@@ -21,6 +21,8 @@ export interface ScriptJob {
   env: Env;
   /** Credentials that are in no variable, and must not be recorded either. */
   secrets: readonly (string | undefined)[];
+  /** Variables that the script does not inherit, besides AIP's own credentials. */
+  withheld?: readonly string[];
   signal: AbortSignal;
 }
 
@@ -46,7 +48,7 @@ export async function runScript(job: ScriptJob): Promise<ScriptReport> {
 }
 
 async function attempt(
-  { pause, runId, skillDir, workdir, env, signal }: ScriptJob,
+  { pause, runId, skillDir, workdir, env, withheld, signal }: ScriptJob,
   masker: Masker,
 ): Promise<ScriptReport> {
   const missing = await unmetNeeds(pause.requires, env);
@@ -65,7 +67,7 @@ async function attempt(
     program: findProgram(launcher, env) ?? launcher,
     args,
     cwd: path.dirname(script),
-    env: scriptEnvironment(env, { AIP_WORKDIR: workdir, AIP_RUN_ID: runId, AIP_STEP_KEY: pause.step_key }),
+    env: scriptEnvironment(env, { AIP_WORKDIR: workdir, AIP_RUN_ID: runId, AIP_STEP_KEY: pause.step_key }, withheld),
     stdin: JSON.stringify(pause.stdin),
     timeoutSeconds: pause.timeout,
     mostStdoutBytes: MOST_STDOUT_BYTES,

@@ -1,0 +1,116 @@
+import { describe, expect, test } from 'vitest';
+import { decision, end, NOUL } from '../../lib/format/testing/skills.ts';
+import { modelServer, TEST_KEY } from '../../lib/models/testing/model-server.ts';
+import { noul } from '../../lib/models/testing/scripted-answers.ts';
+import { eventually, machine } from '../support/machine.ts';
+import { nodeSkill, nodeStep } from '../support/procedures.ts';
+import { serve } from '../support/server.ts';
+
+const N = { n: 'integer' };
+const FILES = nodeSkill(
+  [decision('ask', N, { ok: NOUL }, 'work'), nodeStep('work', N, {}, 'end'), end(N)],
+  `mark(); if (stdin.state.n === 13 && !fs.existsSync(here('mended'))) process.exit(1);`,
+);
+const answer = (p) => ({ answers: { ok: noul(p) } });
+const linesOf = ({ stdout }) =>
+  stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+async function setUp(where, numbers, reply = () => answer(1)) {
+  const models = await modelServer(({ body }) => reply(body.state.state.n));
+  const server = where === 'served' ? await serve() : undefined;
+  const box = machine(server, { ...models.env, TYPESAFE_API_KEY: TEST_KEY });
+  await server?.publish(FILES);
+  const setRows = (rows) => box.write({ 'rows.csv': `n\n${rows.join('\n')}\n` });
+  setRows(numbers);
+  const command = ['run', server ? 'demo' : box.skill(FILES), '--batch', 'rows.csv', '--concurrency', '2'];
+  return {
+    ...box,
+    server,
+    setRows,
+    requests: models.requests,
+    batch: (...flags) => box.launch([...command, ...flags]),
+  };
+}
+
+describe.each(['folder', 'served'])('a %s batch', (where) => {
+  test('gives one result a row, in order, whatever became of each', async () => {
+    const last = gate();
+    const { batch, server } = await setUp(where, [1, 2, 2, 'x', 13, 5], async (n) => {
+      if (n === 5) last.resolve();
+      if (n === 1) await last.promise;
+      return answer(n === 5 ? 0.5 : 1);
+    });
+    const ended = await batch().ended;
+    expect(linesOf(ended).map((line) => [line.row, line.error ?? line.paused ?? line.state.n])).toEqual([
+      [1, 1],
+      [2, 2],
+      [3, 2],
+      [4, 'invalid_input'],
+      [5, 'script_failed'],
+      [6, 'review'],
+    ]);
+    expect(ended).toMatchObject({ code: 1, stderr: expect.stringContaining('6 rows: 3 done, 1 paused, 2 failed') });
+    if (server) expect(await server.get('/runs?status=paused')).toMatchObject([{ run_id: linesOf(ended)[5].run_id }]);
+  });
+
+  test('goes on after a kill, and repeats no row', async () => {
+    let stalled = true;
+    const { batch, marks, requests, server } = await setUp(where, [1, 2, 3, 4, 5, 6], (n) =>
+      stalled && n > 2 ? { hang: true } : answer(1),
+    );
+    const first = batch();
+    await eventually(() => expect([requests.length, linesOf(first.seen).length]).toEqual([4, 2]));
+    expect((await batch().ended).stderr).toContain(`Process ${first.child.pid} is running this batch`);
+    first.child.kill('SIGKILL');
+    const before = linesOf(await first.ended);
+
+    stalled = false;
+    const after = linesOf(await batch().ended);
+    expect(after.map(({ state }) => state.n)).toEqual([1, 2, 3, 4, 5, 6]);
+    expect(after.slice(0, 2)).toEqual(before);
+    expect(marks()).toHaveLength(6);
+    if (server) expect(await server.get('/runs')).toHaveLength(6);
+  });
+});
+
+function gate() {
+  const opened = {};
+  opened.promise = new Promise((resolve) => Object.assign(opened, { resolve }));
+  return opened;
+}
+
+test('Ctrl-C lets the rows under way finish, and starts no more', async () => {
+  const held = gate();
+  const { batch, requests, marks } = await setUp('folder', [1, 2, 3], () => held.promise.then(() => answer(1)));
+  const running = batch();
+  await eventually(() => expect(requests).toHaveLength(2));
+  running.child.kill('SIGINT');
+  await eventually(() => expect(running.seen.stderr).toContain('Finishing'));
+  held.resolve();
+  expect(await running.ended).toMatchObject({ code: 130, stderr: expect.stringContaining('1 were not started') });
+  expect(marks()).toHaveLength(2);
+});
+
+test('a mended file runs only what is new, and a failed script only when asked', async () => {
+  const { batch, marks, setRows, write } = await setUp('folder', [1, 'x', 13]);
+  const marksAfter = async (...flags) => [(await batch(...flags).ended).code, marks().length];
+  expect(await marksAfter()).toEqual([1, 2]);
+  write({ mended: '' });
+  setRows([13, 2, 1]);
+  expect(await marksAfter()).toEqual([1, 3]);
+  expect(await marksAfter('--retry-failed')).toEqual([0, 4]);
+
+  setRows([1, 7]);
+  expect((await batch().ended).stderr).toContain('has changed since it was last run');
+  expect(await marksAfter('--fresh')).toEqual([0, 6]);
+});
+
+test.each([['--fresh'], ['--batch', 'rows.csv', '--input', '{}'], ['--agent', 'haiku']])(
+  '%s … is a usage error',
+  async (...flags) => {
+    expect((await machine().aip('run', './demo', ...flags)).code).toBe(2);
+  },
+);

@@ -1,0 +1,79 @@
+import { type BatchOptions, type BatchTally, Client } from '../client/index.ts';
+import { withCommas } from '../format/limits.ts';
+import { quoteAll } from '../format/wording.ts';
+import { duration, plain, print, tell } from './output.ts';
+import { stopSignals } from './signals.ts';
+
+export type BatchFlags = Pick<BatchOptions, 'workdir' | 'delegate' | 'agent' | 'concurrency' | 'fresh' | 'retryFailed'>;
+
+const BAR_WIDTH = 24;
+const REDRAW_MS = 100;
+const INTERRUPTED = 130;
+
+const stopped = ({ done, paused, failed }: BatchTally): number => done + paused + failed;
+const counts = ({ done, paused, failed }: BatchTally): string =>
+  `${withCommas(done)} done, ${withCommas(paused)} paused, ${withCommas(failed)} failed`;
+
+/** One line on a terminal's stderr, which gives way to whatever else is printed. */
+class ProgressBar {
+  readonly #began = performance.now();
+  #drawnAt = Number.NEGATIVE_INFINITY;
+  #showing = false;
+
+  draw(tally: BatchTally): void {
+    const now = performance.now();
+    if (!process.stderr.isTTY || (this.#showing && now - this.#drawnAt < REDRAW_MS)) return;
+    const share = stopped(tally) / tally.rows;
+    const bar = '█'.repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+    const left = share > 0 ? `  ${duration((now - this.#began) * (1 / share - 1))} left` : '';
+    const line = `${bar} ${stopped(tally)}/${tally.rows}  ${counts(tally)}${left}`;
+    process.stderr.write(`\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
+    [this.#drawnAt, this.#showing] = [now, true];
+  }
+
+  clear(): void {
+    if (this.#showing) process.stderr.write('\r\x1b[K');
+    this.#showing = false;
+  }
+}
+
+function advice(tally: BatchTally): string[] {
+  const left = tally.rows - stopped(tally);
+  return [
+    left > 0 && `${withCommas(left)} were not started. The same command goes on with them.`,
+    tally.paused > 0 && "Paused rows wait for `aip resume <run_id>`, and on a server in the console's inbox.",
+    tally.failed > 0 &&
+      'The same command takes up mended rows and asks models again; --retry-failed reruns scripts too.',
+  ].filter((line) => line !== false);
+}
+
+/** Prints a JSON line for each row. All that is meant for a person goes to stderr. */
+export async function runBatch(target: string, file: string, flags: BatchFlags): Promise<void> {
+  const { first, second } = stopSignals();
+  const bar = new ProgressBar();
+  first.addEventListener('abort', () => {
+    bar.clear();
+    tell('Finishing the rows that are under way. Ctrl-C again stops them.');
+  });
+  const tally = await new Client().batch(target, file, {
+    ...flags,
+    signal: first,
+    interrupt: second,
+    onBegin({ rows, startedBefore, unusedColumns }) {
+      if (unusedColumns.length > 0)
+        tell(plain(`Columns that are no input, and go unused: ${quoteAll(unusedColumns)}.`));
+      if (startedBefore > 0)
+        tell(`${startedBefore} of ${rows} rows were started before, and keep their runs. --fresh runs them anew.`);
+      if (rows > 0) bar.draw({ rows, done: 0, paused: 0, failed: 0 });
+    },
+    onResult(result) {
+      if (process.stdout.isTTY) bar.clear();
+      print(JSON.stringify(result));
+    },
+    onProgress: (progress) => bar.draw(progress),
+  });
+  bar.clear();
+  tell([`${withCommas(tally.rows)} rows: ${counts(tally)}.`, ...advice(tally)].join('\n'));
+  if (stopped(tally) < tally.rows) process.exitCode = INTERRUPTED;
+  else if (tally.failed > 0) process.exitCode = 1;
+}

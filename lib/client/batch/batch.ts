@@ -1,0 +1,128 @@
+import { setMaxListeners } from 'node:events';
+import { realpathSync } from 'node:fs';
+import path from 'node:path';
+import { sha256 } from '../../host/crypto.ts';
+import { aipHome } from '../../host/paths.ts';
+import type { Connection } from '../connection.ts';
+import { AipError, type ErrorOutcome } from '../errors.ts';
+import type { RunOutcome } from '../runs/outcomes.ts';
+import type { Runner, RunOptions } from '../runs/runner.ts';
+import { Journal } from './journal.ts';
+import { readBatch } from './read-batch.ts';
+import { badBatch, type InputTypes, type Row } from './row.ts';
+
+/** What `aip run` prints, with the row's number, counted from 1. */
+export type RowResult = { row: number } & (RunOutcome | ErrorOutcome);
+
+export interface BatchTally {
+  rows: number;
+  done: number;
+  paused: number;
+  failed: number;
+}
+
+export interface BatchOptions extends Pick<RunOptions, 'workdir' | 'delegate' | 'agent'> {
+  /** Rows at once; 8 by default. */
+  concurrency?: number;
+  /** Run every row, even those that were run before. */
+  fresh?: boolean;
+  /** Run again the scripts that failed when the batch was last run. */
+  retryFailed?: boolean;
+  /** Start no more rows, and return when those under way have stopped. */
+  signal?: AbortSignal;
+  /** Stop those too. */
+  interrupt?: AbortSignal;
+  onBegin?(plan: { rows: number; startedBefore: number; unusedColumns: string[] }): void;
+  /** Called in the order of the file. */
+  onResult?(result: RowResult): void;
+  /** Called as each row stops. */
+  onProgress?(tally: BatchTally): void;
+}
+
+/** A row is known by its input, so it keeps its run when the file is sorted, mended or added to. Twins are numbered. */
+function keysOf(rows: readonly Row[]): string[] {
+  const seen = new Map<string, number>();
+  return rows.map((row) => {
+    if (row instanceof AipError) return '';
+    const hash = sha256(JSON.stringify(Object.entries(row).sort(([a], [b]) => (a < b ? -1 : 1)))).slice(0, 32);
+    seen.set(hash, (seen.get(hash) ?? 0) + 1);
+    return `${hash}-${seen.get(hash)}`;
+  });
+}
+
+/** Runs a procedure over the rows of a file. The same procedure and file again go on where they were left. */
+export class Batch {
+  readonly #connection: Connection;
+  readonly #runner: Runner;
+  readonly #options: BatchOptions;
+
+  constructor(connection: Connection, runner: Runner, options: BatchOptions) {
+    this.#connection = connection;
+    this.#runner = runner;
+    this.#options = options;
+  }
+
+  async run(target: string, types: InputTypes, file: string): Promise<BatchTally> {
+    const { onBegin, workdir, delegate, agent, interrupt: signal, retryFailed: retry = false } = this.#options;
+    const { rows, unusedColumns } = await readBatch(file, types);
+    const start = await this.#runner.starter(target, { workdir, delegate });
+    const keys = keysOf(rows);
+    if (signal) setMaxListeners(0, signal);
+    const journal = new Journal(this.#journalFile(target, file));
+    try {
+      onBegin?.({ rows: rows.length, startedBefore: this.#reconcile(journal, keys, file), unusedColumns });
+      return await this.#each(rows, (input, at) => {
+        const key = keys[at] as string;
+        const earlier = journal.runs.get(key);
+        if (earlier) return this.#runner.takeUp(earlier, { agent, signal, retry });
+        return start(input, { agent, signal, onStart: (run) => journal.add(key, run) }, `${journal.id}-${key}`);
+      });
+    } finally {
+      journal.close();
+    }
+  }
+
+  #journalFile(target: string, file: string): string {
+    const { env, settings } = this.#connection;
+    const procedure = this.#connection.isFolder(target) ? [realpathSync(target)] : [settings.server, target];
+    const name = sha256(JSON.stringify([...procedure, path.resolve(file)])).slice(0, 32);
+    return path.join(aipHome(env), 'batches', `${name}.jsonl`);
+  }
+
+  /** Gives the number of rows that have a run already. */
+  #reconcile(journal: Journal, keys: readonly string[], file: string): number {
+    const kept = this.#options.fresh ? 0 : keys.filter((key) => journal.runs.has(key)).length;
+    const gone = journal.runs.size - kept;
+    if (kept > 0 && gone > 0) {
+      throw badBatch(
+        `${file} has changed since it was last run: ${gone} of those rows are gone and ${kept} remain, which may be the same work or new work. To run every row, add --fresh. To run only some, put them in another file.`,
+      );
+    }
+    if (gone > 0 || this.#options.fresh) journal.clear();
+    return kept;
+  }
+
+  async #each(rows: readonly Row[], run: (input: object, at: number) => Promise<RunOutcome>): Promise<BatchTally> {
+    const { concurrency = 8, signal, interrupt, onResult, onProgress } = this.#options;
+    const tally = { rows: rows.length, done: 0, paused: 0, failed: 0 };
+    const unsent = new Map<number, RowResult>();
+    const queue = rows.entries();
+    let sent = 0;
+
+    const lane = async (): Promise<void> => {
+      for (const [at, row] of queue) {
+        if (signal?.aborted || interrupt?.aborted) return;
+        const outcome = row instanceof AipError ? row.toJSON() : await run(row, at).catch(errorOutcome);
+        tally['error' in outcome ? 'failed' : outcome.done ? 'done' : 'paused']++;
+        unsent.set(at, { row: at + 1, ...outcome });
+        for (; unsent.has(sent); unsent.delete(sent++)) onResult?.(unsent.get(sent) as RowResult);
+        onProgress?.({ ...tally });
+      }
+    };
+    await Promise.all(Array.from({ length: Math.min(concurrency, rows.length) }, lane));
+    return tally;
+  }
+}
+
+const errorOutcome = (error: Error): ErrorOutcome =>
+  (error instanceof AipError ? error : new AipError('internal', error.message)).toJSON();

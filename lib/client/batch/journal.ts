@@ -1,0 +1,73 @@
+import { closeSync, fdatasync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { newId } from '../../host/crypto.ts';
+import { errorCode, readIfPresent, writePrivate } from '../../host/files.ts';
+import { parseLine } from '../runs/log-file.ts';
+import type { Handle } from '../runs/run-file.ts';
+import { badBatch } from './row.ts';
+
+type Line = { batch: string } | { key: string; run: Handle };
+
+const flush = promisify(fdatasync);
+
+function isRunning(pid: number): boolean {
+  try {
+    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+function takeLock(lock: string): void {
+  try {
+    writeFileSync(lock, String(process.pid), { flag: 'wx' });
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
+    const holder = Number(readIfPresent(lock)?.toString());
+    if (isRunning(holder))
+      throw badBatch(`Process ${holder} is running this batch. If that process is something else, delete ${lock}.`);
+    rmSync(lock, { force: true });
+    takeLock(lock);
+  }
+}
+
+/** Which run each row of a batch became. One process holds it at a time, and only appends. */
+export class Journal {
+  /** Tells this batch from an earlier one over the same rows. */
+  id = '';
+  readonly runs = new Map<string, Handle>();
+  readonly #file: string;
+  #descriptor: number | undefined;
+
+  constructor(file: string) {
+    this.#file = file;
+    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    takeLock(`${file}.lock`);
+    for (const text of readIfPresent(file)?.toString().split('\n') ?? []) {
+      const line = parseLine<Line>(text);
+      if (line && 'batch' in line) this.id = line.batch;
+      else if (line) this.runs.set(line.key, line.run);
+    }
+    if (!this.id) this.clear();
+  }
+
+  /** Before anything is added. */
+  clear(): void {
+    this.id = newId();
+    this.runs.clear();
+    writePrivate(this.#file, JSON.stringify({ batch: this.id }));
+  }
+
+  /** Durable when it resolves. The line break comes first, to close a line that a crash has torn. */
+  add(key: string, run: Handle): Promise<void> {
+    this.#descriptor ??= openSync(this.#file, 'a');
+    writeFileSync(this.#descriptor, `\n${JSON.stringify({ key, run })}`);
+    return flush(this.#descriptor);
+  }
+
+  close(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    rmSync(`${this.#file}.lock`, { force: true });
+  }
+}

@@ -1,0 +1,60 @@
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { scratch, writeTree } from '../../host/testing/scratch.ts';
+import { readBatch } from './read-batch.ts';
+
+const TYPES = { full_name: 'string', amount: 'float', paid: 'boolean' };
+const ROW = { full_name: 'Zoë, "Z"', amount: 1234.5, paid: true };
+const NAME = '"Zoë, ""Z"""';
+
+async function read(content, types = TYPES, name = 'rows.csv') {
+  const { rows } = await readBatch(path.join(writeTree(scratch(), { [name]: content }), name), types);
+  return rows.map((row) => (row instanceof Error ? row.message.replace(/^.*rows\.\w+, /, '') : row));
+}
+
+test.each([
+  `full_name,amount,paid\n${NAME},1234.5,true`,
+  `\uFEFFFull Name,Amount,Paid\r\n${NAME},"1,234.50",TRUE\r\n,,\r\n`,
+  `sep=;\nfull_name;amount;paid\n${NAME};1.234,50;yes\n`,
+  `Claims for March,,,\n\n,paid,amount,full_name\n,1, 1234.5, ${NAME}\n`,
+  `id\tfull_name\tamount\tpaid\r\t${NAME}\t1 234,5\ty\rid\tfull_name\tamount\tpaid\r`,
+])('%j is the same row', async (content) => {
+  expect(await read(content)).toEqual([ROW]);
+});
+
+test('text stays as it was typed, and a lone column keeps its commas', async () => {
+  const rows = await read('message\r\n007\r\nHi, a 5" disk\r\n"two\r\nlines"\r\n', { message: 'string' });
+  expect(rows.map(({ message }) => message)).toEqual(['007', 'Hi, a 5" disk', 'two\nlines']);
+});
+
+test.each([
+  ['a,"1,234",yes', 'line 2: amount is 1,234, which could mean 1234 or 1.2340'],
+  ['a,,yes', 'line 2: amount is missing'],
+  ['a,1,maybe', 'line 2: paid must be yes or no'],
+  ['a,b,1,yes', 'line 2: The row has 4 cells, and the header 3'],
+  ['a,9007199254740993,yes', 'line 2: amount must be under 2^53'],
+  ['1.23457E+15,1,yes', 'line 2: full_name is 1.23457E+15, which a spreadsheet has rounded'],
+])('the row %j is refused alone', async (line, message) => {
+  const rows = await read(`full_name,amount,paid\n${line}\n${NAME},1234.5,yes`);
+  expect(rows).toEqual([expect.stringContaining(message), ROW]);
+});
+
+test.each([
+  ['full_name,amuont,paid\na,1,y', 'has no column "amount". Did you mean "amuont"?'],
+  ['full_name,amount,amount,paid\n', 'two columns for "amount"'],
+  ['full_name,amount,paid\n"a,1,y\nb,2,y', 'is not valid CSV'],
+  [Buffer.from('full_name,amount,paid\nZoë,1,y', 'latin1'), 'save it as "CSV UTF-8"'],
+  [' \n', 'is empty'],
+])('the file %j is refused whole', async (content, message) => {
+  await expect(read(content)).rejects.toThrow(message);
+});
+
+test('JSON Lines skips blank lines, and names the line of a bad row', async () => {
+  const lines = `\uFEFF${JSON.stringify(ROW)}\r\n\r\n{oops\r\n${JSON.stringify({ ...ROW, paid: 'yes' })}`;
+  expect(await read(lines, TYPES, 'rows.jsonl')).toEqual([
+    ROW,
+    expect.stringContaining('line 3: The row is not valid JSON'),
+    expect.stringContaining('line 4: The input does not fit: "paid"'),
+  ]);
+  await expect(read(JSON.stringify([ROW]), TYPES, 'rows.json')).rejects.toThrow('is not JSON Lines');
+});

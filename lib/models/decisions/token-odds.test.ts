@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { spelled } from '../testing/scripted-answers.ts';
+import { oddsOf } from './token-odds.ts';
+
+const odds = (parts, chosen, labels) => oddsOf(spelled(...parts).tokens, 'q', chosen, labels);
+
+test('confidence is the product over the tokens of the label, and of no others', () => {
+  const parts = ['{"', 'q', '":', [' "an', 0.8, { ' "calm': 0.15, ' "I': 0.05 }], ['gry', 0.9], '"}'];
+  expect(odds(parts, 'angry', ['angry', 'calm'])).toEqual({
+    confidence: 0.72,
+    probabilities: { angry: 0.72, calm: 0.15 },
+  });
+});
+
+test('a label that opens another is decided at its closing quote', () => {
+  expect(odds(['{"q":"', ['pay', 1], ['"}', 0.55]], 'pay', ['pay', 'pay-later']).confidence).toBe(0.55);
+});
+
+test('a rival token that could open two labels counts for neither', () => {
+  const { probabilities } = odds(['{"q":"', ['x', 0.6, { a: 0.4 }], '"}'], 'x', ['x', 'ab', 'ac']);
+  expect(probabilities).toEqual({ x: 0.6 });
+});
+
+test('an answer that was only thought aloud is passed over', () => {
+  const parts = ['<think>"q": ', ['true', 0.99], '</think>{"q": ', ['false', 0.6], '}'];
+  expect(odds(parts, 'false', ['true', 'false']).confidence).toBe(0.6);
+});
+
+test('there is no confidence without tokens, or where temperature has flattened them', () => {
+  expect(oddsOf([], 'q', 'true', ['true', 'false'])).toBeUndefined();
+  const flat = { token: 'true', logprob: 0, top_logprobs: [{ token: 'false', logprob: -9999 }] };
+  expect(oddsOf([{ token: '{"q":', logprob: 0 }, flat], 'q', 'true', ['true', 'false'])).toBeUndefined();
+});

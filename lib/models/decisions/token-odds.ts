@@ -1,0 +1,54 @@
+import type { ReplyToken } from '../chat-types.ts';
+import { toFourPlaces } from './decision-model.ts';
+
+export interface Odds {
+  confidence: number;
+  /** The chosen label, and those others that the provider's likeliest tokens lead to. */
+  probabilities: Record<string, number>;
+}
+
+/** What some providers give every rival token at temperature 0, whatever the model thought of it. */
+const RULED_OUT = -9_000;
+
+/** The tokens that spell the value of `key` in a JSON reply. Reasoning may come first, so the last match counts. */
+function tokensOfValue(tokens: readonly ReplyToken[], key: string, withEnd: boolean): ReplyToken[] {
+  const text = tokens.map(({ token }) => token).join('');
+  const pattern = new RegExp(`"${key}"\\s*:\\s*(?:"((?:[^"\\\\]|\\\\.)*)"|(\\w+))`, 'dg');
+  const { indices } = [...text.matchAll(pattern)].at(-1) ?? {};
+  const [from, to] = indices?.[1] ?? indices?.[2] ?? [];
+  if (from === undefined || to === undefined) return [];
+  let end = 0;
+  return tokens.filter(({ token }) => {
+    const start = end;
+    end += token.length;
+    return (end > from || start === from) && start < to + Number(withEnd);
+  });
+}
+
+/**
+ * How likely the model was to write the label that it wrote. Whatever chance it gave to text that is
+ * no label counts against it, so this errs towards review. Nothing, where the tokens do not tell.
+ */
+export function oddsOf(tokens: readonly ReplyToken[], key: string, chosen: string, labels: string[]): Odds | undefined {
+  const others = labels.filter((label) => label !== chosen);
+  // Between "refund" and "refund-later", the choice is made at the closing quote.
+  const spelling = tokensOfValue(
+    tokens,
+    key,
+    others.some((label) => label.startsWith(chosen)),
+  );
+  const [first] = spelling;
+  if (!first || !spelling.every(({ logprob }) => Number.isFinite(logprob))) return undefined;
+  const rivals = (first.top_logprobs ?? []).filter(({ token }) => token !== first.token);
+  if (rivals.length > 0 && rivals.every(({ logprob }) => logprob <= RULED_OUT)) return undefined;
+
+  const chances = new Map([[chosen, Math.exp(spelling.reduce((sum, { logprob }) => sum + logprob, 0))]]);
+  for (const { token, logprob } of rivals) {
+    const opening = token.replace(/^[\s":]+/, '');
+    const [label, another] = labels.filter((each) => each.startsWith(opening));
+    if (label === undefined || another !== undefined || label === chosen || !Number.isFinite(logprob)) continue;
+    chances.set(label, (chances.get(label) ?? 0) + Math.exp(logprob));
+  }
+  const probabilities = Object.fromEntries([...chances].map(([label, p]) => [label, toFourPlaces(Math.min(1, p))]));
+  return { confidence: probabilities[chosen] as number, probabilities };
+}
