@@ -13,7 +13,7 @@ process.env.AUTH_TRUST_HOST ??= 'true';
 
 /** Sessions live in the store. next-auth runs the ways in, and carries the session's secret as its token's `sub`. */
 function optionsFor(secure: boolean): AuthOptions {
-  const { service, secret } = mounted();
+  const { service, secret, oidc } = mounted();
   return {
     secret,
     providers: providersFor(mounted()),
@@ -32,6 +32,12 @@ function optionsFor(secure: boolean): AuthOptions {
       decode: (params) => (params.salt ? decode(params) : { sub: params.token }),
     },
     callbacks: {
+      async jwt({ token, user, account }) {
+        if (!oidc || account?.provider !== 'oidc') return token;
+        return {
+          sub: await service.sessions.signInWithOidc({ issuer: oidc.issuer, subject: user.id, name: user.name }),
+        };
+      },
       async session({ session, token }) {
         const { actor } = await service.directory.identify({ kind: 'session', secret: token.sub ?? '' });
         return { ...session, user: { name: actor.name } };
