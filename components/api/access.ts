@@ -1,5 +1,5 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
-import type { Principal, Token, WhoAmI } from '@/lib/protocol/access.ts';
+import type { AdminEntry, Principal, Token, WhoAmI } from '@/lib/protocol/access.ts';
 import type { Scope } from '@/lib/protocol/scopes.ts';
 import { get } from './http.ts';
 
@@ -13,6 +13,10 @@ export const usersQuery = queryOptions({
 export const tokensQuery = queryOptions({
   queryKey: [...ACCESS, 'tokens'],
   queryFn: () => get<Token[]>('/access/tokens'),
+});
+export const recentLogQuery = queryOptions({
+  queryKey: [...ACCESS, 'log'],
+  queryFn: () => get<AdminEntry[]>('/access/log', { limit: 20 }),
 });
 
 export interface Me extends WhoAmI {

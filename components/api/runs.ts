@@ -27,3 +27,7 @@ export const workersQuery = queryOptions({
   queryFn: () => get<Worker[]>('/workers'),
   refetchInterval: WORKERS_EVERY_MS,
 });
+
+/** The runs that wait on a person, oldest first. */
+export const inboxQuery = ({ awaiting = 'person', ...filters }: Params) =>
+  runsQuery({ ...filters, awaiting, order: 'oldest', limit: 99 });

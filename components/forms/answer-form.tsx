@@ -1,7 +1,7 @@
 import { type FormEvent, useRef, useState } from 'react';
 import type { JsonObject } from '@/lib/format/values.ts';
 import { Button } from '../ui/button.tsx';
-import { Kbd } from '../ui/kbd.tsx';
+import { Kbd, MODIFIER } from '../ui/kbd.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';
 import { useKey } from '../ui/use-key.ts';
 import { type Annotations, PromptField } from './prompt-field.tsx';
@@ -51,28 +51,31 @@ export function AnswerForm({ prompts, initial = {}, act, mutation, ...annotation
   }
 
   useKey('enter', () => focus(0));
+  useKey('escape', () => form.current?.querySelector<HTMLElement>(':focus')?.blur(), { whileTyping: true });
   useKey('0,1,2,3,4,5,6,7,8,9', pick);
   useKey('ctrl+enter,meta+enter', ({ repeat }) => repeat || form.current?.requestSubmit(), { whileTyping: true });
 
   return (
     <form ref={form} onSubmit={submit} className="space-y-4">
-      {prompts.map((prompt) => (
-        <PromptField
-          key={prompt.name}
-          prompt={prompt}
-          text={texts.get(prompt.name)}
-          fault={faults?.get(prompt.name)}
-          onChange={(text) => write(prompt.name, text)}
-          {...annotations}
-        />
-      ))}
+      <div className="space-y-4">
+        {prompts.map((prompt) => (
+          <PromptField
+            key={prompt.name}
+            prompt={prompt}
+            text={texts.get(prompt.name)}
+            fault={faults?.get(prompt.name)}
+            onChange={(text) => write(prompt.name, text)}
+            {...annotations}
+          />
+        ))}
+      </div>
       <ErrorNotice error={mutation.error} />
       <div className="flex items-center gap-3">
         <Button type="submit" variant="primary" busy={mutation.isPending}>
           {typeof act === 'string' ? act : act(texts)}
         </Button>
         <span className="flex gap-1 text-muted">
-          <Kbd>{navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl'}</Kbd>
+          <Kbd>{MODIFIER}</Kbd>
           <Kbd>Enter</Kbd>
         </span>
       </div>

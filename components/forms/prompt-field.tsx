@@ -30,7 +30,7 @@ export function PromptField({ prompt, text, fault, onChange, underPrompt, beside
   const isNumber = type === 'integer' || type === 'float';
   const Box = isNumber ? 'input' : 'textarea';
   return (
-    <div data-prompt={name} className="space-y-1.5">
+    <div data-prompt={name} className="space-y-1.5 only:[&_textarea]:min-h-24">
       <div>
         <p className="flex items-baseline gap-2 font-mono text-xs/5">
           <span id={`${id}-name`} className="font-semibold wrap-anywhere">
@@ -81,7 +81,7 @@ export function PromptField({ prompt, text, fault, onChange, underPrompt, beside
           autoComplete="off"
           className={clsx(
             'control block w-full',
-            isNumber ? 'max-w-60' : 'max-h-80 min-h-14 field-sizing-content',
+            isNumber ? 'max-w-60' : 'max-h-80 field-sizing-content',
             type !== 'string' && 'font-mono text-xs/5',
           )}
         />

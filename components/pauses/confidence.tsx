@@ -13,7 +13,7 @@ export function Confidence({ confidence, needed, doubted }: Props) {
   return (
     <div style={toned(doubted ? 'warn' : 'ok')} className="flex flex-wrap items-center gap-x-2.5 text-xs/5">
       <div className="relative h-1.5 w-28 rounded-full bg-line">
-        <div className="h-full rounded-full bg-(--tone)" style={{ width: percent(confidence ?? 0) }} />
+        <div className="h-full rounded-full bg-(--fill)" style={{ width: percent(confidence ?? 0) }} />
         <div
           className="absolute -top-1 h-3.5 w-0.5 rounded-full bg-ink"
           style={{ left: percent(Math.min(needed, 1)) }}

@@ -47,13 +47,11 @@ function Card({ run, info, onAnswered }: Props) {
   const status = STATUSES[run.status];
   return (
     <section aria-label="Current step" className="card shadow-xs">
-      <div className="flex items-start gap-2.5 border-b px-4 py-3">
+      <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 border-b px-4 py-3 wrap-anywhere">
         <KindIcon kind={step.kind} />
-        <div className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
-          <h2 className="font-semibold">{run.status === 'done' ? 'Result' : step.name}</h2>
-          <p className="text-muted">{step.description}</p>
-        </div>
+        <h2 className="flex-1 font-semibold">{run.status === 'done' ? 'Result' : step.name}</h2>
         <Badge tone={status.tone}>{run.awaiting ? AWAITING[run.awaiting] : status.label}</Badge>
+        <p className="basis-full text-muted empty:hidden">{step.description}</p>
       </div>
       <div className="space-y-4 p-4">
         {bodyOf({ run, step, answering: allowed ? answering : undefined })}

@@ -18,7 +18,7 @@ export function KindIcon({ kind }: { kind: StepKind }) {
       aria-label={label}
       title={label}
       style={toned(tone)}
-      className="grid size-6 shrink-0 place-items-center rounded-md bg-(--tone)/12 text-(--tone)"
+      className="grid size-6 shrink-0 place-items-center rounded-md bg-(--fill)/15 text-(--tone)"
     >
       <Icon className={kind === 'router' ? 'size-3.5 rotate-180' : 'size-3.5'} />
     </span>

@@ -5,7 +5,7 @@ export function Badge({ tone = 'muted', children }: { tone?: Tone; children: Rea
   return (
     <span
       style={toned(tone)}
-      className="inline-flex h-5 shrink-0 items-center gap-1 rounded bg-(--tone)/10 px-1.5 align-middle font-sans text-xs font-medium whitespace-nowrap text-(--tone) [&>svg]:size-3"
+      className="inline-flex h-5 shrink-0 items-center gap-1 rounded bg-(--fill)/12 px-1.5 align-middle font-sans text-xs font-medium whitespace-nowrap text-(--tone) [&>svg]:size-3"
     >
       {children}
     </span>

@@ -20,12 +20,9 @@ export function Dialog({ title, wide, onClose, children }: Props) {
         <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-scrim px-3 py-[10vh]">
           <Radix.Content
             aria-describedby={undefined}
-            className={clsx(
-              'card relative mx-auto space-y-4 p-5 shadow-2xl outline-none',
-              wide ? 'max-w-2xl' : 'max-w-lg',
-            )}
+            className={clsx('card relative mx-auto p-5 shadow-2xl outline-none', wide ? 'max-w-2xl' : 'max-w-lg')}
           >
-            <Radix.Title className="pr-8 text-[15px] font-semibold wrap-anywhere">{title}</Radix.Title>
+            <Radix.Title className="mb-4 pr-8 text-[15px] font-semibold wrap-anywhere">{title}</Radix.Title>
             <div className="space-y-4">{children}</div>
             <IconButton icon={X} label="Close" onClick={onClose} className="absolute top-4 right-3" />
           </Radix.Content>

@@ -1,30 +1,47 @@
+import type { ReactNode } from 'react';
+import { type Block, blocksOf } from './document-blocks.ts';
 import { ScrollBox } from './scroll-box.tsx';
 
-/** A run of table rows, a fenced block, or a heading. */
-const SET_APART = /((?:^\|.*\n?)+|^```[\s\S]*?^```$|^#{1,6} .*)/m;
+function draw(block: Block): ReactNode {
+  switch (block.kind) {
+    case 'prose':
+      return block.text;
+    case 'heading':
+      return (
+        <strong key={block.at} className="font-semibold">
+          {block.text}
+        </strong>
+      );
+    case 'code':
+      return (
+        <code key={block.at} className="block text-xs/5">
+          {block.text}
+        </code>
+      );
+    case 'table':
+      return (
+        <table key={block.at} className="w-full wrap-normal">
+          <tbody>
+            {[...block.rows.entries()].map(([row, cells]) => (
+              <tr key={row} className="border-b align-top first:font-medium">
+                {[...cells.entries()].map(([column, cell]) => (
+                  <td key={column} className="py-1 pr-4">
+                    {cell}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      );
+  }
+}
 
-/**
- * Markdown, made easier on the eye and never interpreted: a task holds what a stranger wrote, so every
- * character shows, and none becomes a link, an image or markup.
- */
+/** A task holds what a stranger wrote, so its Markdown is only laid out: none of it becomes a link, an image or markup. */
 export function DocumentText({ text }: { text: string }) {
   return (
     <ScrollBox className="max-h-88 rounded-md border bg-canvas px-3 py-2 whitespace-pre-wrap wrap-anywhere">
-      {text.split(SET_APART).map((part, index) => {
-        const key = `${index}`;
-        if (index % 2 === 0) return part;
-        if (part.startsWith('#'))
-          return (
-            <strong key={key} className="font-semibold">
-              {part}
-            </strong>
-          );
-        return (
-          <ScrollBox key={key} className="font-mono text-xs/5 whitespace-pre">
-            {part}
-          </ScrollBox>
-        );
-      })}
+      {blocksOf(text).map(draw)}
     </ScrollBox>
   );
 }

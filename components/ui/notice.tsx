@@ -10,7 +10,7 @@ export function Notice({ tone, children }: { tone: keyof typeof ICONS; children:
     <div
       role={tone === 'bad' ? 'alert' : 'status'}
       style={toned(tone)}
-      className="flex gap-2 rounded-md border border-(--tone)/25 bg-(--tone)/6 px-3 py-2"
+      className="flex gap-2 rounded-md border border-(--fill)/35 bg-(--fill)/8 px-3 py-2"
     >
       <Icon className="mt-0.5 text-(--tone)" />
       <div className="min-w-0 flex-1 space-y-2 wrap-anywhere">{children}</div>

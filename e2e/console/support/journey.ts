@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { expect } from './test.ts';
 
 export const ANGRY = 'I was charged twice this month and I am furious, fix it or I cancel';
@@ -6,6 +6,13 @@ export const CALM = 'Hi, could you tell me whether my March invoice was a duplic
 
 export const choose = (page: Page, question: string, answer: string): Promise<void> =>
   page.getByRole('radiogroup', { name: question }).getByRole('radio', { name: answer }).check();
+
+/** Opens a step of the timeline, and gives its row. */
+export async function openStep(page: Page, step: string): Promise<Locator> {
+  const row = page.getByRole('region', { name: 'Timeline' }).getByRole('listitem', { name: step, exact: true }).last();
+  await row.getByRole('button').first().click();
+  return row;
+}
 
 async function triage(page: Page, message: string, tone: string): Promise<void> {
   await page.getByRole('link', { name: 'Catalog' }).click();
@@ -23,12 +30,12 @@ export async function runBothMessages(page: Page): Promise<void> {
 
   await triage(page, ANGRY, 'angry');
   await expect(result).toBeVisible();
-  await expect(page.getByText('tier2', { exact: true })).toBeVisible();
+  await expect(await openStep(page, 'escalate')).toContainText(/Gaveticket_id\d{6}queuetier2/);
 
   await triage(page, CALM, 'calm');
   await expect(page.getByRole('region', { name: 'Current step' })).toContainText('Duplicate charge');
   await page.getByRole('textbox', { name: 'reply' }).fill('It was, and all of it comes back.');
   await page.getByRole('button', { name: 'Finish the task' }).click();
   await expect(result).toBeVisible();
-  await expect(page.getByText('It was, and all of it comes back.')).toBeVisible();
+  await expect(await openStep(page, 'reply')).toContainText('GavereplyIt was, and all of it comes back.');
 }

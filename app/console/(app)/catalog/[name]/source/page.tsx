@@ -1,0 +1,3 @@
+export { SourceScreen as default } from '@/components/source/source-screen.tsx';
+
+export const metadata = { title: 'Source' };

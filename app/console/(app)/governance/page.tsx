@@ -1,0 +1,3 @@
+export { GovernanceScreen as default } from '@/components/governance/governance-screen.tsx';
+
+export const metadata = { title: 'Governance' };

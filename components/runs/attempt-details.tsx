@@ -1,0 +1,106 @@
+import type { Attribution } from '@/lib/engine/events.ts';
+import { branchFor } from '@/lib/format/steps.ts';
+import { type JsonObject, own } from '@/lib/format/values.ts';
+import { Confidence } from '../pauses/confidence.tsx';
+import { FailureDetail } from '../pauses/failure-pause.tsx';
+import { confidenceNeeded } from '../pauses/odds.ts';
+import type { StepView } from '../procedure/steps.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Disclosure } from '../ui/disclosure.tsx';
+import { DocumentText } from '../ui/document-text.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { duration } from '../ui/format.ts';
+import { Part } from '../ui/page.tsx';
+import { Time } from '../ui/time.tsx';
+import { Values } from '../ui/values.tsx';
+import type { Attempt } from './timeline.ts';
+
+/** What a finished step gave, without the envelope that its kind puts around it. */
+export function gaveOf({ ending }: Attempt): JsonObject | undefined {
+  if (ending?.type !== 'step') return undefined;
+  const { kind, result } = ending.payload;
+  return (kind === 'decision' ? result.answers : kind === 'client_task' ? result.answer : result) as JsonObject;
+}
+
+export function modelOf({ ending, proposal }: Attempt): Attribution | undefined {
+  const attribution = ending?.type === 'step' ? ending.payload.attribution : proposal?.payload.attribution;
+  return attribution?.resolver === 'manual' ? undefined : attribution;
+}
+
+interface Props {
+  attempt: Attempt;
+  step: StepView;
+}
+
+function ModelAnswers({ attempt, step, model }: Props & { model: Attribution }) {
+  const gave = gaveOf(attempt);
+  const said = model.proposed ?? attempt.proposal?.payload.answers ?? gave ?? {};
+  return (
+    <Part title={`What ${model.model ?? 'the model'} said`}>
+      {step.questions.map((question) => {
+        const { name } = question;
+        const [confidence, needed] = [own(model.confidence ?? {}, name), confidenceNeeded(question)];
+        const doubted =
+          attempt.proposal?.payload.review.some((item) => item.question === name) ??
+          (model.reviewed && (confidence ?? 0) < needed);
+        return (
+          <div key={name} className="flex flex-wrap items-center gap-x-3">
+            <code className="min-w-36 text-xs wrap-anywhere">
+              <span className="text-muted">{name}</span> {branchFor(said[name] ?? null)}
+            </code>
+            <Confidence confidence={confidence} needed={needed} doubted={doubted} />
+            {gave && gave[name] !== said[name] && <Badge tone="warn">Overridden</Badge>}
+          </div>
+        );
+      })}
+    </Part>
+  );
+}
+
+function roleOf(attempt: Attempt, { kind }: StepView): string {
+  if (attempt.ending?.type === 'cancel') return 'Cancelled by';
+  if (kind !== 'decision' && kind !== 'client_task') return kind === 'execution' ? 'Run by' : 'Reached by';
+  const model = modelOf(attempt);
+  return model ? (model.reviewed ? 'Reviewed by' : 'Sent by') : 'Answered by';
+}
+
+export function AttemptDetails({ attempt, step }: Props) {
+  const { ending, claim, retry, from, workFrom, to } = attempt;
+  const got = ending?.type === 'cancel' ? undefined : ending?.payload.input;
+  const [gave, model] = [gaveOf(attempt), modelOf(attempt)];
+  const task = ending?.type === 'step' && step.kind === 'client_task' && ending.payload.result.task;
+  return (
+    <div className="space-y-3 px-3 pt-1 pb-3 sm:pl-11">
+      {got && (
+        <Part title="Got">
+          <Values values={got} />
+        </Part>
+      )}
+      {task && (
+        <Disclosure summary="The task as it was shown">
+          <DocumentText text={String(task)} />
+        </Disclosure>
+      )}
+      {model && <ModelAnswers attempt={attempt} step={step} model={model} />}
+      {gave && (
+        <Part title="Gave">
+          <Values values={gave} />
+        </Part>
+      )}
+      {ending?.type === 'failure' && <FailureDetail {...ending.payload.failure} />}
+      <div className="text-xs/5">
+        <Facts
+          facts={{
+            'Retried by': retry?.actor.name,
+            [roleOf(attempt, step)]: (ending?.type === 'cancel' ? ending : (claim ?? ending))?.actor.name,
+            Reason: ending?.type === 'cancel' && ending.payload.reason,
+            Machine: claim?.payload.host,
+            Waited: workFrom > from && duration(workFrom - from),
+            Worked: to > workFrom && duration(to - workFrom),
+            Ended: ending && <Time at={ending.at} exact />,
+          }}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import clsx from 'clsx';
+import { KindIcon } from '../procedure/kinds.tsx';
+import type { StepView } from '../procedure/steps.ts';
+import { duration } from '../ui/format.ts';
+import { textOf } from '../ui/values.tsx';
+import { AttemptDetails, gaveOf, modelOf } from './attempt-details.tsx';
+import type { Attempt } from './timeline.ts';
+
+export const WAITING_BAR = 'bg-edge/60';
+export const WORKING_BAR = 'bg-info-fill';
+const LONGEST_PREVIEW = 120;
+
+function previewOf(attempt: Attempt, { kind }: StepView): string {
+  const { ending } = attempt;
+  if (!ending) return attempt.claim ? 'running' : 'waiting';
+  if (ending.type !== 'step')
+    return ending.type === 'cancel' ? 'cancelled' : `failed: ${ending.payload.failure.message}`;
+  if (kind === 'router') return `→ ${ending.payload.result.to}`;
+  const gave = kind === 'end' ? [] : Object.entries(gaveOf(attempt) ?? {});
+  return gave.map(([key, value]) => `${key}: ${textOf(value).slice(0, LONGEST_PREVIEW)}`).join(' · ');
+}
+
+function whoOf(attempt: Attempt, { kind }: StepView): string | undefined {
+  const model = modelOf(attempt);
+  if (model && !model.reviewed) return model.model ?? 'a model';
+  return kind === 'decision' || kind === 'client_task' ? attempt.ending?.actor.name : undefined;
+}
+
+interface Props {
+  attempt: Attempt;
+  step: StepView;
+  /** The whole run's, which the bar is drawn against. */
+  span: { from: number; to: number };
+  isOpen: boolean;
+  onToggle(): void;
+}
+
+export function AttemptRow({ attempt, step, span, isOpen, onToggle }: Props) {
+  const { from, workFrom, to, ending } = attempt;
+  const share = (ms: number): string => `${(100 * ms) / Math.max(1, span.to - span.from)}%`;
+  const failed = ending?.type === 'failure';
+  return (
+    <li aria-label={step.name}>
+      <button
+        type="button"
+        data-row
+        data-attempt={attempt.id}
+        aria-expanded={isOpen}
+        onClick={onToggle}
+        className="flex h-10 w-full items-center gap-2 px-3 text-left -outline-offset-2 hover:bg-hover/60"
+      >
+        <KindIcon kind={step.kind} />
+        <span className="min-w-0 flex-1 truncate">
+          <span className="mr-2 font-medium">{step.name}</span>
+          <span className={clsx('text-xs', failed ? 'text-bad' : 'text-muted')}>{previewOf(attempt, step)}</span>
+        </span>
+        <span className="max-w-32 truncate text-xs text-muted max-sm:hidden">{whoOf(attempt, step)}</span>
+        <span className="flex h-2 w-1/5 shrink-0">
+          <span style={{ width: share(from - span.from) }} />
+          {workFrom > from && (
+            <span className={`min-w-0.5 rounded-xs ${WAITING_BAR}`} style={{ width: share(workFrom - from) }} />
+          )}
+          {to > workFrom && (
+            <span
+              className={clsx('min-w-0.5 rounded-xs', failed ? 'bg-bad-fill' : WORKING_BAR)}
+              style={{ width: share(to - workFrom) }}
+            />
+          )}
+        </span>
+        <span className="w-13 shrink-0 text-right text-xs text-muted tabular-nums">
+          {to > from && duration(to - from)}
+        </span>
+      </button>
+      {isOpen && <AttemptDetails attempt={attempt} step={step} />}
+    </li>
+  );
+}
