@@ -1,0 +1,32 @@
+import * as z from 'zod';
+import { AipError, Client, type RunOutcome } from '../../client/index.ts';
+import { fail, Halt } from '../errors.ts';
+import { mapLeaves, native, record, text } from '../values.ts';
+import { type ApiModule, define, type Scope } from './define.ts';
+
+const values = record(z.record(z.string(), z.unknown())).nullish();
+
+/** An integer past 2^53 stays one, for the SDK to refuse by name. */
+const forSdk = (value: object): object =>
+  mapLeaves(native(value), (leaf) => (typeof leaf === 'bigint' ? Number(leaf) : leaf)) as object;
+
+async function drive({ workspace, isDry }: Scope, act: (client: Client) => Promise<RunOutcome>): Promise<RunOutcome> {
+  if (isDry) throw new Halt('The dry run ends here, where the agent would run a procedure.');
+  try {
+    return await act(new Client({ env: workspace.env }));
+  } catch (error) {
+    if (!(error instanceof AipError)) throw error;
+    return fail(`${error.message} (${error.kind}${error.run ? `, run ${error.run.run_id}` : ''})`);
+  }
+}
+
+export const procedure: ApiModule = {
+  run: define({ name: text, input: values }, ({ name, input }, scope) => {
+    const { workspace, signal } = scope;
+    const target = /^\.|\//.test(name) ? workspace.resolve(name) : name;
+    return drive(scope, (client) => client.run(target, forSdk(input ?? {}), { workdir: workspace.dir, signal }));
+  }),
+  resume: define({ run_id: text, answer: values }, ({ run_id, answer }, scope) =>
+    drive(scope, (client) => client.resume(run_id, answer ? forSdk(answer) : undefined, { signal: scope.signal })),
+  ),
+};

@@ -1,0 +1,30 @@
+export interface Tag {
+  tag: string;
+  attrs?: Record<string, string>;
+  content: string;
+}
+
+const OPENING = /<([^\s<>/]+)((?:\s+[^\s<>=/]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+?(?=\s|\/?>)))?)*)\s*(\/?)>/g;
+const ATTRIBUTE = /([^\s=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?/g;
+
+/** Finds `<name …>…</name>` and `<name …/>` in text that is not XML. A tag that is never closed stays text. */
+export function findTags(source: string, names: readonly string[], most = Infinity): { tags: Tag[]; rest: string } {
+  const opening = new RegExp(OPENING);
+  const wanted = new Set(names);
+  const tags: Tag[] = [];
+  let [rest, from] = ['', 0];
+  for (let match = opening.exec(source); match && tags.length < most; match = opening.exec(source)) {
+    const [, tag = '', attributes = '', selfClosing] = match;
+    if (!wanted.has(tag)) continue;
+    const closing = selfClosing ? '' : `</${tag}>`;
+    const end = source.indexOf(closing, opening.lastIndex);
+    if (end < 0) continue;
+    const pairs = [...attributes.matchAll(ATTRIBUTE)].map(([, key, ...forms]) => [key, forms.find(Boolean) ?? '']);
+    const content = source.slice(opening.lastIndex, end);
+    tags.push({ tag, ...(pairs.length > 0 && { attrs: Object.fromEntries(pairs) }), content });
+    rest += source.slice(from, match.index);
+    from = end + closing.length;
+    opening.lastIndex = from;
+  }
+  return { tags, rest: rest + source.slice(from) };
+}
