@@ -5,7 +5,12 @@ import { build } from 'esbuild';
 
 rmSync('dist/lib', { recursive: true, force: true });
 await build({
-  entryPoints: { aip: 'lib/cli/aip.ts', 'aip-spec': 'lib/cli/aip-spec.ts', index: 'lib/client/index.ts' },
+  entryPoints: {
+    aip: 'lib/cli/aip.ts',
+    'aip-spec': 'lib/cli/aip-spec.ts',
+    'agent-step': 'lib/cli/agent-step.ts',
+    index: 'lib/client/index.ts',
+  },
   outdir: 'dist/lib',
   bundle: true,
   splitting: true,
@@ -17,7 +22,7 @@ await build({
   sourcemap: 'linked',
   sourcesContent: false,
   // These find files of their own at run time.
-  external: ['@napi-rs/keyring', 'better-sqlite3', 'next', 'open'],
+  external: ['@napi-rs/keyring', 'better-sqlite3', 'next', 'open', 'wasmoon'],
   // Bundled CommonJS packages still `require` Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   logLevel: 'warning',

@@ -2,6 +2,7 @@
 import { FORMAT_VERSION } from '../format/version.ts';
 import { VERSION } from '../host/package.ts';
 import { addAccessCommands } from './commands/access.ts';
+import { addAgentCommands } from './commands/agents.ts';
 import { addCatalogCommands } from './commands/catalog.ts';
 import { addGovernanceCommands } from './commands/governance.ts';
 import { addRunCommands } from './commands/runs.ts';
@@ -19,6 +20,7 @@ addRunCommands(program.commandsGroup('Runs:'));
 addCatalogCommands(program.commandsGroup('Catalog:'));
 addGovernanceCommands(program.commandsGroup('Governance:'));
 addSpecCommands(program.commandsGroup('Writing procedures:'));
+addAgentCommands(program.commandsGroup('Agents and packs:'));
 addServingCommands(program.commandsGroup('Serving:'));
 addAccessCommands(program.commandsGroup('Settings and access:'));
 addUserCommands(program);

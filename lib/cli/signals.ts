@@ -1,4 +1,4 @@
-const INTERRUPTED = 130;
+export const INTERRUPTED = 130;
 
 /** One abort signal for each stage of stopping. Each Ctrl-C or SIGTERM moves on a stage; after the last, the process exits. */
 export function stopSignals(): { first: AbortSignal; second: AbortSignal } {

@@ -1,14 +1,14 @@
 import { pathFault, stemOf } from './files.ts';
 import type { Finding } from './issues.ts';
 import type { Body, Step } from './schema.ts';
-import { keyTypes, resourcesOf } from './steps.ts';
+import { isAgentStep, keyTypes, resourcesOf } from './steps.ts';
 import { readText } from './text.ts';
 import { hintsFrom, quote } from './wording.ts';
 
 export type FileBytes = ReadonlyMap<string, Uint8Array>;
 
 export function checkRequires({ steps, requires }: Body): Finding[] {
-  const first = steps.findIndex(({ kind }) => kind === 'execution');
+  const first = steps.findIndex((step) => step.kind === 'execution' && !isAgentStep(step));
   if (first < 0) return [];
   if (!requires) {
     const message =
@@ -17,7 +17,7 @@ export function checkRequires({ steps, requires }: Body): Finding[] {
   }
   const settled = new Set([requires.interpreter.name, ...requires.tools]);
   return steps.flatMap((step, index): Finding[] => {
-    if (step.kind !== 'execution') return [];
+    if (step.kind !== 'execution' || isAgentStep(step)) return [];
     const launcher = step.command?.[0] ?? 'python';
     if (settled.has(launcher)) return [];
     settled.add(launcher);

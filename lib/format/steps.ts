@@ -71,3 +71,7 @@ export function keyTypes(steps: readonly Step[]): Map<string, ValueType> {
   const fields = [...steps.slice(0, 1).flatMap(inputsOf), ...steps.flatMap(outputsOf)];
   return new Map(fields.toReversed().map(({ name, type }) => [name, type]));
 }
+
+/** `aip` runs a `.aip` script itself, so such a step needs no interpreter. */
+export const isAgentStep = ({ script, command }: { script: string; command?: readonly string[] | null }): boolean =>
+  !command && script.endsWith('.aip');

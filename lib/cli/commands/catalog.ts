@@ -3,6 +3,7 @@ import { isError } from '../../format/issues.ts';
 import { parseRef } from '../../format/revision.ts';
 import { print, printJson, printRows, tell } from '../output.ts';
 import { wholeNumber } from '../program.ts';
+import { listPacksToo } from './agents.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
 import { reportIssues } from './spec.ts';
 
@@ -77,11 +78,13 @@ export function addCatalogCommands(program: Command): void {
     .option('--limit <n>', 'how many to show, up to 100', wholeNumber, 10)
     .option(...JSON_FLAG)
     .action(search);
-  program
-    .command('list')
-    .description('list every published name, with the revision that it resolves to')
-    .option(...JSON_FLAG)
-    .action(list);
+  listPacksToo(
+    program
+      .command('list')
+      .description('list the packs of agents, and every published name with the revision that it resolves to')
+      .option(...JSON_FLAG),
+    list,
+  );
   program
     .command('publish')
     .description('validate a folder and publish it; prints name@revision')

@@ -6,6 +6,7 @@ import type { DriveFlags } from '../drive.ts';
 import { localTime, print, printJson, printRows } from '../output.ts';
 import { wholeNumber } from '../program.ts';
 import { agentOf, withAgentFlags } from './agent-flags.ts';
+import { runAgentsToo } from './agents.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
 
 const withDriveFlags = (command: Command, input: string): Command =>
@@ -46,9 +47,9 @@ async function showRuns(id: string | undefined, { json, ...filter }: RunsFilter 
 }
 
 export function addRunCommands(program: Command): void {
-  withDriveFlags(program.command('run'), 'the start input')
-    .description('run a procedure, to its end or to a pause')
-    .argument('<target>', 'a folder (./name), or a published name[@revision]')
+  const run = withDriveFlags(program.command('run'), 'the start input')
+    .description('run a procedure, to its end or to a pause; or run an agent')
+    .argument('<target>', 'a folder (./name) or a published name[@revision]; a .aip file or namespace@pack')
     .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: this one)')
     .option('--run-file <file>', 'where to keep the run file (default: ~/.aip/runs/<id>.json)')
     .option('--delegate', 'leave the scripts to a worker')
@@ -63,8 +64,8 @@ export function addRunCommands(program: Command): void {
     )
     .option('--concurrency <n>', 'rows at once (default: 8)', wholeNumber)
     .option('--fresh', 'run every row, even those that were run before')
-    .option('--retry-failed', "run a batch's failed scripts again")
-    .action(runProcedure);
+    .option('--retry-failed', "run a batch's failed scripts again");
+  runAgentsToo(run, runProcedure);
   withDriveFlags(program.command('resume'), 'the answer')
     .description('answer a pause; with no answer, catch up with a run or retry its failed step')
     .argument('<run>', "a run's id, or its run file")

@@ -4,9 +4,11 @@ import { checkJson, parseJson } from '../../engine/json.ts';
 import type { PauseOf } from '../../engine/outcome-schema.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
 import { inMib, LIMITS } from '../../format/limits.ts';
+import { isAgentStep } from '../../format/steps.ts';
 import { decodeUtf8 } from '../../format/text.ts';
 import { isObject, type JsonObject } from '../../format/values.ts';
 import { type Masker, maskerFor } from '../../host/mask.ts';
+import { packagePath } from '../../host/package.ts';
 import type { Env } from '../../host/paths.ts';
 import { scriptEnvironment } from './environment.ts';
 import { type Exit, runProcess } from './process.ts';
@@ -28,6 +30,8 @@ export interface ScriptJob {
 
 type Failed = Extract<ScriptReport, { error: string }>;
 
+/** A process of its own, so that an agent has a script's timeout, environment and masking. */
+const AGENT_RUNNER = packagePath('dist', 'lib', 'agent-step.js');
 const UNLAUNCHABLE = -1;
 const EXCERPT_LENGTH = 200;
 /** A script may print the largest output that is allowed with some white space around it. */
@@ -60,7 +64,8 @@ async function attempt(
     };
   }
   const script = path.join(await skillDir(), pause.script);
-  const [launcher = 'python', ...args] = pause.command ?? ['python', script];
+  const [launcher = 'python', ...args] =
+    pause.command ?? (isAgentStep(pause) ? ['node', AGENT_RUNNER, script] : ['python', script]);
 
   const began = performance.now();
   const exit = await runProcess({
