@@ -15,6 +15,9 @@ import { GovernanceFrame } from './governance-frame.tsx';
 import { descriptionOf, headingOf } from './names.ts';
 import { useScope } from './use-scope.ts';
 
+/** Their rows are no findings, so the overview does not count them. */
+const MEASUREMENTS = ['traffic', 'calibration'];
+
 function Totals() {
   const scope = useScope();
   const { data: days } = useQuery(rowsQuery('activity', scope));
@@ -65,8 +68,9 @@ function Finding({ listing }: { listing: QueryListing }) {
 
 function Overview({ listings }: { listings: QueryListing[] }) {
   const scope = useScope();
-  // Traffic is no finding, and is drawn on each procedure's graph.
-  const checks = listings.filter(({ query, builtin }) => builtin && !(query in CHARTS) && query !== 'traffic');
+  const checks = listings.filter(
+    ({ query, builtin }) => builtin && !(query in CHARTS) && !MEASUREMENTS.includes(query),
+  );
   return (
     <>
       <Totals />

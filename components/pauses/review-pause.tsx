@@ -15,11 +15,12 @@ import type { PauseProps } from './pause-of.ts';
 export function ReviewPause({ run, pause, step, answering }: PauseProps<'review'>) {
   const proposed = pause.proposed_answers;
   const attribution = run.log.findLast((entry) => entry.type === 'proposal')?.payload.attribution;
+  const doubts = pause.review.filter(({ spot_check }) => !spot_check).map(({ question }) => question);
   const questionNamed = (name: string) => step.questions.find((question) => question.name === name);
 
   function underPrompt(name: string): ReactNode {
     const question = questionNamed(name);
-    const doubted = pause.review.some((item) => item.question === name);
+    const doubted = doubts.includes(name);
     const confidence = own(attribution?.confidence ?? {}, name);
     return question && <Confidence confidence={confidence} needed={confidenceNeeded(question)} doubted={doubted} />;
   }
@@ -53,8 +54,10 @@ export function ReviewPause({ run, pause, step, answering }: PauseProps<'review'
     <>
       <Values values={pause.state} />
       <p className="wrap-anywhere">
-        <strong className="font-medium">{pause.model ?? 'The model'}</strong> was not sure enough of{' '}
-        {pause.review.map(({ question }) => question).join(', ')}.
+        <strong className="font-medium">{pause.model ?? 'The model'}</strong>{' '}
+        {doubts.length > 0
+          ? `was not sure enough of ${doubts.join(', ')}.`
+          : 'was sure enough, and this is a spot check.'}
       </p>
       {answering ? (
         <AnswerForm

@@ -41,7 +41,7 @@ function ModelAnswers({ attempt, step, model }: Props & { model: Attribution }) 
         const { name } = question;
         const [confidence, needed] = [own(model.confidence ?? {}, name), confidenceNeeded(question)];
         const doubted =
-          attempt.proposal?.payload.review.some((item) => item.question === name) ??
+          attempt.proposal?.payload.review.some((item) => item.question === name && !item.spot_check) ??
           (model.reviewed && (confidence ?? 0) < needed);
         return (
           <div key={name} className="flex flex-wrap items-center gap-x-3">
@@ -81,7 +81,7 @@ export function AttemptDetails({ attempt, step }: Props) {
           <DocumentText text={String(task)} />
         </Disclosure>
       )}
-      {model && <ModelAnswers attempt={attempt} step={step} model={model} />}
+      {model && step.kind === 'decision' && <ModelAnswers attempt={attempt} step={step} model={model} />}
       {gave && (
         <Part title="Gave">
           <Values values={gave} />
@@ -94,6 +94,7 @@ export function AttemptDetails({ attempt, step }: Props) {
             'Retried by': retry?.actor.name,
             [roleOf(attempt, step)]: (ending?.type === 'cancel' ? ending : (claim ?? ending))?.actor.name,
             Reason: ending?.type === 'cancel' && ending.payload.reason,
+            Model: step.kind === 'client_task' && model?.model,
             Machine: claim?.payload.host,
             Waited: workFrom > from && duration(workFrom - from),
             Worked: to > workFrom && duration(to - workFrom),

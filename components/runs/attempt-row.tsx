@@ -68,7 +68,7 @@ export function AttemptRow({ attempt, step, span, isOpen, onToggle }: Props) {
           )}
         </span>
         <span className="w-13 shrink-0 text-right text-xs text-muted tabular-nums">
-          {to > from && duration(to - from)}
+          {attempt.isInherited ? 'inherited' : to > from && duration(to - from)}
         </span>
       </button>
       {isOpen && <AttemptDetails attempt={attempt} step={step} />}

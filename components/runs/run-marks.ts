@@ -5,7 +5,7 @@ import { STATUSES } from './status.tsx';
 
 /** Lights the way that a run has come, and the step at which it stands. */
 export function runMarks({ log, step: current, status }: Pick<LoggedRun, 'log' | 'step' | 'status'>): Marks {
-  const passed = log.filter(({ type }) => type === 'step').map(({ step }) => step);
+  const passed = log.filter(({ type }) => type === 'step' || type === 'inherited').map(({ step }) => step);
   const path = [INPUT, ...passed, ...(status === 'done' ? [] : [current])];
   const taken = new Set(path.slice(1).map((to, index) => connectionId({ from: path[index] as string, to })));
   const visits = new Map<string, number>();

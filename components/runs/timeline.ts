@@ -14,6 +14,8 @@ export interface Attempt {
   retry?: EntryOf<'retry'>;
   proposal?: EntryOf<'proposal'>;
   claim?: EntryOf<'claim'>;
+  /** It was done in the run that this one is a fork of. */
+  isInherited?: boolean;
   /** Absent while it is open. */
   ending?: EntryOf<'step' | 'failure' | 'cancel'>;
 }
@@ -21,7 +23,7 @@ export interface Attempt {
 /** `open` names the step at which a live run stands, and the time. */
 export function attemptsOf(log: readonly Entry[], open?: { step: string; now: number }): Attempt[] {
   const attempts: Attempt[] = [];
-  let begun: Pick<Attempt, 'id' | 'from' | 'retry' | 'proposal' | 'claim'> | undefined;
+  let begun: Pick<Attempt, 'id' | 'from' | 'retry' | 'proposal' | 'claim' | 'isInherited'> | undefined;
 
   function close(step: string, at: number, ending?: Attempt['ending']): void {
     if (!begun) return;
@@ -37,7 +39,10 @@ export function attemptsOf(log: readonly Entry[], open?: { step: string; now: nu
       continue;
     }
     const at = Date.parse(entry.at);
-    if (entry.type !== 'start') close(entry.step, at, entry);
+    if (entry.type === 'inherited') {
+      if (begun) begun.isInherited = true;
+      close(entry.step, at, { ...entry, type: 'step', actor: entry.payload.actor, at: entry.payload.at });
+    } else if (entry.type !== 'start') close(entry.step, at, entry);
     begun = { id: entry.seq, from: attempts.at(-1)?.to ?? at };
   }
   if (open) close(open.step, open.now);
