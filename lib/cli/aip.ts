@@ -4,6 +4,7 @@ import { VERSION } from '../host/package.ts';
 import { addAccessCommands } from './commands/access.ts';
 import { addAgentCommands } from './commands/agents.ts';
 import { addCatalogCommands } from './commands/catalog.ts';
+import { addEvidenceCommands } from './commands/evidence.ts';
 import { addGovernanceCommands } from './commands/governance.ts';
 import { addRunCommands } from './commands/runs.ts';
 import { addServingCommands } from './commands/serving.ts';
@@ -19,6 +20,7 @@ const program = newProgram(
 addRunCommands(program.commandsGroup('Runs:'));
 addCatalogCommands(program.commandsGroup('Catalog:'));
 addGovernanceCommands(program.commandsGroup('Governance:'));
+addEvidenceCommands(program.commandsGroup('Evidence:'));
 addSpecCommands(program.commandsGroup('Writing procedures:'));
 addAgentCommands(program.commandsGroup('Agents and packs:'));
 addServingCommands(program.commandsGroup('Serving:'));

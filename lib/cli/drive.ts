@@ -1,5 +1,5 @@
 import { AipError, asAipError } from '../client/errors.ts';
-import { Client, type DriveOptions, type RunOptions, type RunOutcome } from '../client/index.ts';
+import { Client, type DriveOptions, type ForkOptions, type RunOptions, type RunOutcome } from '../client/index.ts';
 import { isObject, type Json } from '../format/values.ts';
 import { type AgentFlags, agentOf } from './commands/agent-flags.ts';
 import { print, tell } from './output.ts';
@@ -59,6 +59,14 @@ export const run = (target: string, flags: DriveFlags): Promise<void> =>
 
 export const resume = (ref: string, flags: DriveFlags): Promise<void> =>
   drive(flags, ({ client, input, options }) => client.resume(ref, input as object | undefined, options));
+
+export type ForkFlags = DriveFlags & Pick<ForkOptions, 'at' | 'visit'>;
+
+export const fork = (ref: string, flags: ForkFlags): Promise<void> =>
+  drive(flags, ({ client, options }) => {
+    const { at, visit, workdir, runFile, delegate } = flags;
+    return client.fork(ref, { ...options, at, visit, workdir, runFile, delegate });
+  });
 
 async function askMissing(client: Client, target: string, given: object, prompter: Prompter): Promise<object> {
   const { inputs, start } = await client.info(target);

@@ -3,6 +3,7 @@ import { type Issue, isError } from '../format/issues.ts';
 import { parseRef, revisionId } from '../format/revision.ts';
 import type { JsonObject } from '../format/values.ts';
 import type { Env } from '../host/paths.ts';
+import { uploadOf } from '../host/upload.ts';
 import type { DecisionModel } from '../models/decisions/decision-model.ts';
 import type {
   CatalogEntry,
@@ -15,16 +16,19 @@ import type {
   SearchHit,
 } from '../protocol/catalog.ts';
 import type { GovernanceQuery, QueryListing, QueryName, RemovedQuery, RowOf } from '../protocol/governance.ts';
+import type { ReplayQuery, ReplayReport } from '../protocol/replay.ts';
 import type { RunRecord, RunSummary } from '../protocol/runs.ts';
 import { AccessClient } from './access.ts';
+import { AuditClient } from './audit/audit.ts';
 import type { BatchOptions, BatchTally } from './batch/batch.ts';
+import type { TestOptions, TestReport } from './cases/test-skill.ts';
 import { Connection } from './connection.ts';
 import { AipError } from './errors.ts';
 import { route } from './http.ts';
 import type { DriveOptions, ResumeOptions } from './runs/driver.ts';
 import { checkAgent } from './runs/models.ts';
 import type { RunOutcome } from './runs/outcomes.ts';
-import { Runner, type RunOptions, type RunRef, surroundingsOf } from './runs/runner.ts';
+import { type ForkOptions, Runner, type RunOptions, type RunRef, surroundingsOf } from './runs/runner.ts';
 import type { Settings } from './settings.ts';
 import type { WorkerOptions } from './worker.ts';
 
@@ -48,6 +52,7 @@ export interface RunsFilter {
  */
 export class Client {
   readonly access: AccessClient;
+  readonly audit: AuditClient;
   readonly #connection: Connection;
   readonly #runner: Runner;
 
@@ -61,6 +66,7 @@ export class Client {
     this.#connection = new Connection(given, env, decisionModel);
     this.#runner = new Runner(this.#connection);
     this.access = new AccessClient(() => this.#connection.http());
+    this.audit = new AuditClient(this.#connection);
   }
 
   get server(): string | undefined {
@@ -83,6 +89,12 @@ export class Client {
   /** Answers a pause. With no answer, it catches up with what others did to the run, or retries a failed step. */
   async resume(run: RunRef, answer?: object, options: ResumeOptions = {}): Promise<RunOutcome> {
     return this.#runner.resume(run, answer, options);
+  }
+
+  /** Starts a new run from where `run` stood before the step `at`, and goes on as `run()` does. */
+  async fork(run: RunRef, options: ForkOptions): Promise<RunOutcome> {
+    if (options.agent) checkAgent(options.agent);
+    return this.#runner.fork(run, options);
   }
 
   /** Where a run stands, with no script run and no model asked. With `wait`, once it has moved or `signal` aborts. */
@@ -114,6 +126,24 @@ export class Client {
     if (options.agent) checkAgent(options.agent);
     const { Worker } = await import('./worker.ts');
     await new Worker(this.#connection.http(), surroundingsOf(this.#connection), options).run();
+  }
+
+  /** Which recorded runs of its name `target` would have changed. No script is run, and no model asked. */
+  async replay(target: string, query: Partial<ReplayQuery> = {}): Promise<ReplayReport> {
+    const http = this.#connection.http();
+    if (!this.#connection.isFolder(target)) return http.json('GET', route`/procedures/${target}/replay`, { query });
+    const { loadSkill } = await import('./skills/folder.ts');
+    return http.json('POST', '/procedures/replay', { body: { ...uploadOf(loadSkill(target)), ...query } });
+  }
+
+  /** Runs the cases in a skill's `tests/` folder. */
+  async test(dir: string, options: TestOptions = {}): Promise<TestReport> {
+    return (await import('./cases/test-skill.ts')).testSkill(dir, surroundingsOf(this.#connection), options);
+  }
+
+  /** Writes a finished run into a skill's `tests/` folder, and gives the file. */
+  async caseFromRun(run: RunRef, dir?: string): Promise<string> {
+    return (await import('./cases/case-from-run.ts')).writeCase(await this.runRecord(run), dir);
   }
 
   /** The governance queries that the server has. */
@@ -164,11 +194,8 @@ export class Client {
 
   async publish(dir: string): Promise<Published> {
     const { loadSkill } = await import('./skills/folder.ts');
-    const { files, directories = [], warnings } = loadSkill(dir);
-    const body: PublishRequest = {
-      files: files.map(({ path, bytes, mode }) => ({ path, mode, bytes_b64: Buffer.from(bytes).toString('base64') })),
-      directories: [...directories],
-    };
+    const { warnings, ...skill } = loadSkill(dir);
+    const body: PublishRequest = uploadOf(skill);
     return { ...(await this.#connection.http().json<Published>('POST', '/catalog', { body })), warnings };
   }
 

@@ -2,7 +2,7 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { isObject } from '../format/values.ts';
 import { errorCode } from '../host/files.ts';
 import type { Page } from '../protocol/paging.ts';
-import { type AipError, errorOfKind, ServerError } from './errors.ts';
+import { AipError, errorOfKind, ServerError } from './errors.ts';
 
 export interface Request {
   query?: Record<string, string | number | undefined>;
@@ -10,6 +10,8 @@ export interface Request {
   /** With this, a POST is safe to send again, and is. */
   idempotencyKey?: string;
   signal?: AbortSignal;
+  /** Takes the body of a reply that succeeds, in place of its being held in memory. */
+  sink?(body: IncomingMessage): Promise<void>;
 }
 
 interface Response {
@@ -64,7 +66,7 @@ export class Http {
   }
 
   async #send(method: string, path: string, request: Request): Promise<Response> {
-    const repeatable = method === 'GET' || request.idempotencyKey !== undefined;
+    const repeatable = (method === 'GET' && !request.sink) || request.idempotencyKey !== undefined;
     for (let attempt = 0; ; attempt++) {
       const delay = repeatable ? RETRY_DELAYS_MS[attempt] : undefined;
       let response: Response | undefined;
@@ -72,6 +74,7 @@ export class Http {
         response = await this.#sendOnce(method, path, request);
       } catch (error) {
         request.signal?.throwIfAborted();
+        if (error instanceof AipError) throw error;
         const code = errorCode(error) ?? '';
         if (delay === undefined || code === 'ETIMEDOUT' || (attempt === 0 && NOT_SENT.has(code)))
           throw this.#unreachable(error);
@@ -86,7 +89,7 @@ export class Http {
   async #sendOnce(
     method: string,
     path: string,
-    { query = {}, body, idempotencyKey, signal }: Request,
+    { query = {}, body, idempotencyKey, signal, sink }: Request,
   ): Promise<Response> {
     const url = new URL(this.server + path);
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));
@@ -102,11 +105,12 @@ export class Http {
     const send = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
     return new Promise((resolve, reject) => {
       const outgoing = send(url, { ...address, method, headers, signal, timeout: SILENCE_MS }, (incoming) => {
+        const head = { status: incoming.statusCode ?? 0, headers: incoming.headers };
+        if (sink && head.status < 300)
+          return sink(incoming).then(() => resolve({ ...head, bytes: Buffer.alloc(0) }), reject);
         const chunks: Buffer[] = [];
         incoming.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject);
-        incoming.on('end', () =>
-          resolve({ status: incoming.statusCode ?? 0, headers: incoming.headers, bytes: Buffer.concat(chunks) }),
-        );
+        incoming.on('end', () => resolve({ ...head, bytes: Buffer.concat(chunks) }));
       });
       outgoing.on('timeout', () =>
         outgoing.destroy(Object.assign(new Error(`it was silent for ${SILENCE_MS / 1000} s`), { code: 'ETIMEDOUT' })),

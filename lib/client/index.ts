@@ -6,11 +6,16 @@ export { FORMAT_VERSION } from '../format/version.ts';
 export type { DecisionModel, DecisionRequest, ModelAnswer } from '../models/decisions/decision-model.ts';
 export { ModelError } from '../models/model-error.ts';
 export type { AdminEntry, CreatedToken, Principal, Token, WhoAmI } from '../protocol/access.ts';
+export type { Calibration } from '../protocol/calibration.ts';
 export type { CatalogEntry, ProcedureInfo, Published, RevisionInfo, SearchHit } from '../protocol/catalog.ts';
 export type { GovernanceQuery, QueryListing, QueryName, RowOf } from '../protocol/governance.ts';
+export type { ReplayQuery, ReplayReport } from '../protocol/replay.ts';
 export type { RunRecord, RunSummary } from '../protocol/runs.ts';
 export type { Scope } from '../protocol/scopes.ts';
+export type { ExportOptions, VerifyOptions } from './audit/audit.ts';
+export type { AuditFault, AuditReport, ExportReport } from './audit/report.ts';
 export type { BatchOptions, BatchTally, RowResult } from './batch/batch.ts';
+export type { CaseResult, TestOptions, TestReport } from './cases/test-skill.ts';
 export { Client, type ClientOptions, type RunsFilter } from './client.ts';
 export {
   AipError,
@@ -34,6 +39,6 @@ export type {
   TaskPause,
   WaitingPause,
 } from './runs/outcomes.ts';
-export type { RunOptions, RunRef } from './runs/runner.ts';
+export type { ForkOptions, RunOptions, RunRef } from './runs/runner.ts';
 export { configure, type Settings, settings } from './settings.ts';
 export type { WorkerEvent, WorkerOptions } from './worker.ts';

@@ -1,4 +1,4 @@
-import type { SkillFile } from '../format/files.ts';
+import type { SkillFile, SkillFolder } from '../format/files.ts';
 
 /** A skill's file as JSON carries it. */
 export interface UploadedFile {
@@ -11,6 +11,14 @@ export const uploadedFile = ({ path, mode, bytes }: SkillFile): UploadedFile => 
   path,
   mode,
   bytes_b64: Buffer.from(bytes).toString('base64'),
+});
+
+export const uploadOf = ({
+  files,
+  directories = [],
+}: SkillFolder): { files: UploadedFile[]; directories: string[] } => ({
+  files: files.map(uploadedFile),
+  directories: [...directories],
 });
 
 export const skillFile = ({ path, mode, bytes_b64 }: UploadedFile): SkillFile => ({

@@ -74,7 +74,7 @@ export class Audit {
     for (const row of rows) yield [{ row, sealed: (await this.#parts.store.history.logs([row]))[0] ?? [] }];
   }
 
-  /** Runs come newest first, so that a verifier meets a fork before its parent, and need remember only the forks. */
+  /** Runs come newest first, so the export ends however fast new ones are started. */
   async *#lines(header: LineOf<'export'>, batches: AsyncIterable<StoredRun[]>): AsyncGenerator<ExportLine[]> {
     const { store } = this.#parts;
     yield [header];

@@ -2,12 +2,14 @@ import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { GovernanceQuery } from '../../client/index.ts';
 import { parseRef } from '../../format/revision.ts';
+import { readShare } from '../../format/spot-check.ts';
 import type { Json, JsonObject } from '../../format/values.ts';
-import { oneLine, print, printRows } from '../output.ts';
+import { oneLine, print, printRows, tell } from '../output.ts';
 import { wholeNumber } from '../program.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
 
 interface Flags extends Partial<GovernanceQuery>, JsonFlag {
+  maxError?: number;
   store?: string;
   description?: string;
   remove?: boolean;
@@ -24,7 +26,7 @@ function cell(column: string, value: Json | undefined): string {
 }
 
 async function governance(query: string | undefined, flags: Flags, command: Command): Promise<void> {
-  const { json, store, description, remove, name, ...parameters } = flags;
+  const { json, store, description, remove, name, maxError, ...parameters } = flags;
   if (query === undefined && (store || remove)) command.error('error: name the query');
   const aip = await client();
   if (query === undefined) {
@@ -38,7 +40,15 @@ async function governance(query: string | undefined, flags: Flags, command: Comm
     const cypher = new TextDecoder().decode(readFileSync(store === '-' ? 0 : store));
     return print(`${(await aip.storeQuery(query, { cypher, description })).query} is stored`);
   }
-  const rows: JsonObject[] = await aip.governance(query, { ...parameters, ...(name && parseRef(name)) });
+  const asked = { ...parameters, max_error: maxError, ...(name && parseRef(name)) };
+  if (query === 'calibration' && !json) {
+    const [found, { calibrationView }] = await Promise.all([
+      aip.governance(query, asked),
+      import('../views/evidence.ts'),
+    ]);
+    return found.length > 0 ? print(found.map(calibrationView).join('\n\n')) : tell('No model answered in these runs.');
+  }
+  const rows: JsonObject[] = await aip.governance(query, asked);
   const columns = Object.keys(rows[0] ?? {}).map((key) => [
     key.toUpperCase(),
     (row: JsonObject) => cell(key, row[key]),
@@ -51,6 +61,12 @@ function count(text: string): number {
   return Number(text);
 }
 
+function share(text: string): number {
+  const read = readShare(text);
+  if (!read) throw new InvalidArgumentError('It must be a share above 0, such as 0.05 or 5%.');
+  return read;
+}
+
 export function addGovernanceCommands(program: Command): void {
   program
     .command('governance')
@@ -60,6 +76,7 @@ export function addGovernanceCommands(program: Command): void {
     .option('--window <n>', 'how many of the newest runs to consider (default: 100)', wholeNumber)
     .option('--limit <n>', 'how many rows to show (default: 50)', wholeNumber)
     .option('--repeats <n>', 'for repeated-cycles: more turns again than this (default: 1)', count)
+    .option('--max-error <share>', 'for calibration: the errors that a threshold may let through (default: 5%)', share)
     .option('--store <file>', 'store the Cypher in this file, or - for standard input, as the query (Neo4j)')
     .option('--description <text>', 'with --store')
     .addOption(new Option('--remove', 'remove a stored query').conflicts('store'))

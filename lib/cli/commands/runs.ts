@@ -2,16 +2,18 @@ import { type Command, Option } from 'commander';
 import type { RunsFilter } from '../../client/index.ts';
 import { RUN_STATUSES } from '../../engine/run.ts';
 import type { BatchFlags } from '../batch.ts';
-import type { DriveFlags } from '../drive.ts';
+import type { DriveFlags, ForkFlags } from '../drive.ts';
 import { localTime, print, printJson, printRows } from '../output.ts';
 import { wholeNumber } from '../program.ts';
 import { agentOf, withAgentFlags } from './agent-flags.ts';
 import { runAgentsToo } from './agents.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
 
-const withDriveFlags = (command: Command, input: string): Command =>
+const withInput = (command: Command, input: string): Command =>
+  withDriveFlags(command.option('-i, --input <json>', `${input}: a file, a JSON object, or - for standard input`));
+
+const withDriveFlags = (command: Command): Command =>
   withAgentFlags(command)
-    .option('-i, --input <json>', `${input}: a file, a JSON object, or - for standard input`)
     .option('--interactive', 'ask on the terminal at each pause')
     .option('--wait', 'stay while someone else acts on the run')
     .option('--progress', 'print a JSON line for each step')
@@ -47,7 +49,7 @@ async function showRuns(id: string | undefined, { json, ...filter }: RunsFilter 
 }
 
 export function addRunCommands(program: Command): void {
-  const run = withDriveFlags(program.command('run'), 'the start input')
+  const run = withInput(program.command('run'), 'the start input')
     .description('run a procedure, to its end or to a pause; or run an agent')
     .argument('<target>', 'a folder (./name) or a published name[@revision]; a .aip file or namespace@pack')
     .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: this one)')
@@ -66,10 +68,19 @@ export function addRunCommands(program: Command): void {
     .option('--fresh', 'run every row, even those that were run before')
     .option('--retry-failed', "run a batch's failed scripts again");
   runAgentsToo(run, runProcedure);
-  withDriveFlags(program.command('resume'), 'the answer')
+  withInput(program.command('resume'), 'the answer')
     .description('answer a pause; with no answer, catch up with a run or retry its failed step')
     .argument('<run>', "a run's id, or its run file")
     .action(async (run: string, flags: DriveFlags) => (await import('../drive.ts')).resume(run, flags));
+  withDriveFlags(program.command('fork'))
+    .description('start a new run from where another stood before a step')
+    .argument('<run>', "a run's id, or its run file")
+    .requiredOption('--at <step>', 'the first step to do again')
+    .option('--visit <n>', 'which time at that step, counted from 1 (default: the last)', wholeNumber)
+    .option('--workdir <dir>', "the folder that scripts get as AIP_WORKDIR (default: the parent's, or this one)")
+    .option('--run-file <file>', 'where to keep the new run file')
+    .option('--delegate', 'leave the scripts to a worker')
+    .action(async (run: string, flags: ForkFlags) => (await import('../drive.ts')).fork(run, flags));
   program
     .command('cancel')
     .description('end a run where it stands')

@@ -55,8 +55,9 @@ function timeline({ history }: RunRecord): string[] {
   const width = history.reduce((widest, { step }) => Math.max(widest, step.length), 0);
   return history.map((entry) => {
     const [summary, details] = told(entry);
+    const inherited = entry.inherited ? paint('dim', ' (inherited)') : '';
     const what = entry.kind === 'error' ? paint('red', oneLine(summary, 600)) : oneLine(summary, 300);
-    const head = `${paint('dim', localTime(entry.at).slice(11))}  ${paint('cyan', entry.step.padEnd(width))}  ${what}`;
+    const head = `${paint('dim', localTime(entry.at).slice(11))}  ${paint('cyan', entry.step.padEnd(width))}  ${what}${inherited}`;
     return [head, ...details.map((line) => indent(line, width + 14))].join('\n');
   });
 }
@@ -101,6 +102,7 @@ export function runView(run: RunRecord): string {
   return [
     `Run ${paint('bold', run_id)} of ${name}${paint('dim', `@${revision}`)}: ${paint(STATUS_COLOURS[status], status)}`,
     `Started ${localTime(started_at)} by ${oneLine(started_by.name)}${took}`,
+    ...(run.parent ? [`A fork of ${run.parent.run_id}, from before ${run.parent.step}`] : []),
     ...section('Input', pairs(start)),
     ...section('Steps', timeline(run)),
     ...now(run),

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type RunIdentity, unseal } from '../../engine/chain.ts';
-import type { Command } from '../../engine/commands.ts';
+import type { Command, Start } from '../../engine/commands.ts';
 import { advance, start } from '../../engine/engine.ts';
 import type { Entry } from '../../engine/events.ts';
+import { forkOf } from '../../engine/fork.ts';
 import { historyOf } from '../../engine/history.ts';
 import { needsHistory, replyFor } from '../../engine/outcome.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
@@ -18,7 +19,7 @@ import { newId, sha256 } from '../../host/crypto.ts';
 import type { Env } from '../../host/paths.ts';
 import { leaseStatus } from '../../protocol/lease-status.ts';
 import { recordOf } from '../../protocol/run-record.ts';
-import type { ClaimRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs.ts';
+import type { ClaimRequest, ForkRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs.ts';
 import { hasKind, NotFound } from '../errors.ts';
 import { CachedRevision } from '../skills/cache.ts';
 import { invalidSkill, loadSkill } from '../skills/folder.ts';
@@ -65,13 +66,15 @@ export class FolderRun implements RunHost {
     const cached = new CachedRevision({ name, revision }, env);
     if (!cached.read()) await cached.write(manifest, files);
 
-    return (input) => {
-      const identity = { id: newId(), name, revision };
-      const log_file = runFilePath(identity.id, env).replace(/\.json$/, '.log');
-      const host = new FolderRun(procedure, identity, skill_dir, log_file, env);
-      const reply = host.#commit(start(procedure, identity, { input }, host.#context())) as Reply;
-      return { host, reply, home: { skill_dir, log_file } };
-    };
+    return (input) => FolderRun.#begin(procedure, revision, skill_dir, { input }, env);
+  }
+
+  static #begin(procedure: Procedure, revision: string, skill_dir: string, command: Start, env: Env): Begun {
+    const identity = { id: newId(), name: procedure.meta.name, revision };
+    const log_file = runFilePath(identity.id, env).replace(/\.json$/, '.log');
+    const host = new FolderRun(procedure, identity, skill_dir, log_file, env);
+    const reply = host.#commit(start(procedure, identity, command, host.#context())) as Reply;
+    return { host, reply, home: { skill_dir, log_file } };
   }
 
   static open({ run_id: id, name, revision, skill_dir = '', log_file = '' }: Handle, env: Env): FolderRun {
@@ -147,6 +150,12 @@ export class FolderRun implements RunHost {
 
   async cancel(reason?: string): Promise<Reply> {
     return this.#advance({ type: 'cancel', reason });
+  }
+
+  async fork(request: ForkRequest): Promise<Begun> {
+    const { run } = this.#catchUp();
+    const command = forkOf(this.#procedure, run, this.#log, request);
+    return FolderRun.#begin(this.#procedure, run.revision, this.#folder, command, this.#env);
   }
 
   async renew(version: number): Promise<Renewal['lease']> {

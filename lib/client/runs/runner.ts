@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
+import type { ForkPoint } from '../../engine/fork.ts';
 import { checkJson } from '../../engine/json.ts';
 import type { Json } from '../../format/values.ts';
 import { quote } from '../../format/wording.ts';
@@ -24,6 +25,8 @@ export interface RunOptions extends DriveOptions {
   onStart?(run: Handle): void | Promise<void>;
 }
 
+export type ForkOptions = RunOptions & ForkPoint;
+
 /** Starts a run and drives it. A server starts only one run for each `key`. */
 type Start = (input: unknown, options: RunOptions, key?: string) => Promise<RunOutcome>;
 
@@ -36,6 +39,18 @@ export const surroundingsOf = ({ env, settings, models }: Connection): Surroundi
   secrets: [settings.token, settings.decisionModelKey],
 });
 
+const cannotDelegate = (): AipError =>
+  new AipError(
+    'invalid_request',
+    'Only a published procedure can be delegated: workers take their runs from a server.',
+  );
+
+function existingFolder(given: string): string {
+  const workdir = path.resolve(given);
+  if (statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) return workdir;
+  throw new AipError('invalid_workdir', `The working folder ${workdir} does not exist.`);
+}
+
 /** Finds or makes a run's host and its run file, and hands them to the driver. */
 export class Runner {
   readonly #connection: Connection;
@@ -46,44 +61,50 @@ export class Runner {
 
   /** Makes ready to start any number of runs of one procedure. */
   async starter(target: string, { workdir: given, delegate }: RunOptions): Promise<Start> {
-    const workdir = path.resolve(given ?? '.');
-    if (!statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new AipError('invalid_workdir', `The working folder ${workdir} does not exist.`);
-    }
+    const workdir = existingFolder(given ?? '.');
     const begin = await this.#beginner(target, delegate);
-    return async (input, options, key) => {
-      if (options.runFile) RunFile.checkWritable(options.runFile);
-      const { host, reply, home } = await about(undefined, async () => {
+    return (input, options, key) =>
+      this.#launch(workdir, options, async () => {
         checkJson(input, 'The input', 'invalid_input');
         return begin(input, key);
       });
-      const { run_id, name, revision } = reply;
-      const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, ...home };
-      const file = new RunFile(options.runFile ?? runFilePath(run_id, this.#connection.env), handle);
-      return about(file, async () => {
-        await options.onStart?.(handle);
-        return this.#driver(host, file, options).from(reply);
-      });
-    };
+  }
+
+  /** A fork works where its parent did, since the steps that it inherits may have left files there. */
+  async fork(parent: RunRef, options: ForkOptions): Promise<RunOutcome> {
+    const { at, visit, delegate, runFile } = options;
+    const file = this.#find(typeof parent === 'string' ? parent : parent.run_file);
+    if (delegate && !file.handle.server) throw cannotDelegate();
+    if (runFile && path.resolve(runFile) === file.path)
+      throw new AipError('invalid_run_file', `${runFile} is the parent's run file. Choose another --run-file.`);
+    const host = await this.#open(file, async (opened) => opened);
+    const workdir = existingFolder(options.workdir ?? file.handle.workdir);
+    return this.#launch(workdir, options, () => host.fork({ at, visit, delegate }));
+  }
+
+  async #launch(workdir: string, options: RunOptions, begin: () => Promise<Begun>): Promise<RunOutcome> {
+    if (options.runFile) RunFile.checkWritable(options.runFile);
+    const { host, reply, home } = await about(undefined, begin);
+    const { run_id, name, revision } = reply;
+    const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, ...home };
+    const file = new RunFile(options.runFile ?? runFilePath(run_id, this.#connection.env), handle);
+    return about(file, async () => {
+      await options.onStart?.(handle);
+      return this.#driver(host, file, options).from(reply);
+    });
   }
 
   async #beginner(target: string, delegate?: boolean): Promise<(input: Json, key?: string) => Begun | Promise<Begun>> {
     const { env } = this.#connection;
     if (this.#connection.isFolder(target)) {
-      if (delegate)
-        throw new AipError(
-          'invalid_request',
-          'Only a published procedure can be delegated: workers take their runs from a server.',
-        );
+      if (delegate) throw cannotDelegate();
       return (await import('./folder-run.ts')).FolderRun.starter(target, env);
     }
     const http = this.#connection.http();
     return async (input, key) => {
       // A start that may be repeated takes no lease, since the repeat would be handed it too.
       const reply = await startServed(http, { name: target, input, delegate, ...(key && { claim: false }) }, key);
-      if (!RUN_ID.test(reply.run_id))
-        throw new AipError('bad_reply', `${http.server} did not answer as an AIP server does.`);
-      return { host: new ServedRun(http, reply.run_id, env), reply, home: { server: http.server } };
+      return ServedRun.begun(http, reply, env);
     };
   }
 

@@ -2,10 +2,19 @@ import { randomUUID } from 'node:crypto';
 import type { Reply } from '../../engine/outcome-schema.ts';
 import { revisionId } from '../../format/revision.ts';
 import type { Env } from '../../host/paths.ts';
-import type { ClaimRequest, Renewal, ResultRequest, RunRecord, StartRequest } from '../../protocol/runs.ts';
+import type {
+  ClaimRequest,
+  ForkRequest,
+  Renewal,
+  ResultRequest,
+  RunRecord,
+  StartRequest,
+} from '../../protocol/runs.ts';
+import { AipError } from '../errors.ts';
 import { type Http, route } from '../http.ts';
 import { CachedRevision } from '../skills/cache.ts';
-import type { RunHost } from './host.ts';
+import type { Begun, RunHost } from './host.ts';
+import { RUN_ID } from './run-file.ts';
 
 const WAIT_SECONDS = 20;
 
@@ -21,6 +30,13 @@ export class ServedRun implements RunHost {
     this.#http = http;
     this.#path = route`/runs/${runId}`;
     this.#env = env;
+  }
+
+  /** A new run's id becomes a file's name, so it is checked first. */
+  static begun(http: Http, reply: Reply, env: Env): Begun {
+    if (!RUN_ID.test(reply.run_id))
+      throw new AipError('bad_reply', `${http.server} did not answer as an AIP server does.`);
+    return { host: new ServedRun(http, reply.run_id, env), reply, home: { server: http.server } };
   }
 
   /** Each call has its own key. Two clients that shared one would both be handed the lease in its reply. */
@@ -46,6 +62,10 @@ export class ServedRun implements RunHost {
 
   cancel(reason?: string): Promise<Reply> {
     return this.#append('cancel', { reason });
+  }
+
+  async fork(request: ForkRequest): Promise<Begun> {
+    return ServedRun.begun(this.#http, await this.#append('fork', request), this.#env);
   }
 
   async renew(version: number): Promise<Renewal['lease']> {

@@ -4,6 +4,7 @@ import { branchFor } from '../../format/steps.ts';
 import { type Json, type JsonObject, own } from '../../format/values.ts';
 import { doubts } from '../decisions.ts';
 import type { Attribution, Event, Payload } from '../events.ts';
+import { misfitOf, type Shape, shapeOfFields } from '../fit.ts';
 import { producedBy } from '../run.ts';
 import { changeOfMeaning, type Edition, resultKeys } from './meaning.ts';
 
@@ -38,11 +39,13 @@ function wayFrom({ procedure }: Edition, name: string, state: ReadonlyMap<string
 export class Replayer {
   readonly #recorded: Edition;
   readonly #candidate: Edition;
+  readonly #startShape: Shape;
   readonly #changes = new Map<string, string | undefined>();
 
   constructor(recorded: Edition, candidate: Edition) {
     this.#recorded = recorded;
     this.#candidate = candidate;
+    this.#startShape = shapeOfFields(candidate.procedure.start.inputs);
   }
 
   /** Nothing, if the run would have gone the same way for as far as it has gone. */
@@ -54,6 +57,8 @@ export class Replayer {
 
     for (const event of log) {
       if (event.type === 'start') {
+        if (misfitOf(event.payload.input, this.#startShape, ''))
+          return undetermined(event.step, 'started', 'its input no longer fits');
         for (const [key, value] of Object.entries(event.payload.input)) state.set(key, value);
         continue;
       }
