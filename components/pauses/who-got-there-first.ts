@@ -4,7 +4,6 @@ const DEEDS: Record<Entry['type'], (step: string) => string> = {
   start: () => 'started the run',
   step: (step) => `answered ${step}`,
   inherited: (step) => `took over ${step} from another run`,
-  inherited: (step) => `took over ${step}`,
   proposal: (step) => `sent a model's answer to ${step}`,
   claim: (step) => `began the script of ${step}`,
   failure: (step) => `reported that ${step} failed`,

@@ -1,0 +1,23 @@
+// The program that runs a procedure's step when its script is a .aip file. It keeps to what every script does:
+// the step's inputs on stdin, one JSON object on stdout, and anything else on stderr.
+import { json } from 'node:stream/consumers';
+import type { RunEvent } from '../agents/run/progress.ts';
+import { runAsStep, type StepInput } from '../agents/run/step.ts';
+import { toJson } from '../agents/values.ts';
+import { Workspace } from '../agents/workspace/workspace.ts';
+import { Display } from './agents/display.ts';
+import { interruption, reportingFailure } from './agents/run.ts';
+import { print } from './output.ts';
+
+const display = new Display({});
+
+function tell(event: RunEvent): void {
+  if (event.type === 'write') display.tell({ ...event, stream: 'stderr' });
+  if (event.type === 'notice') display.tell(event);
+}
+
+process.exitCode = await reportingFailure(display, async () => {
+  const workspace = new Workspace(process.env.AIP_WORKDIR ?? '.', process.env);
+  const input = (await json(process.stdin)) as StepInput;
+  print(toJson(await runAsStep(process.argv[2] ?? '', input, { workspace, signal: interruption(), tell })));
+});
