@@ -50,6 +50,7 @@ const RIGHTS = {
   'GET /audit/export': ['read'],
   'GET /events': [CATALOG],
   'POST /access/users/:name': ['admin'],
+  'GET /metrics': ['read'],
   'GET /access/me': [ANYONE],
   'GET /access/users': ['admin'],
   'POST /access/users': ['admin', { name: 'new' }],

@@ -10,6 +10,7 @@ import { openService } from '../service/service.ts';
 import { describeBackend, openStore } from '../store/open.ts';
 import { auditKeyFrom } from './audit-key.ts';
 import type { ServerConfig } from './config.ts';
+import { logCall } from './log.ts';
 
 const LAPSE_EVERY_MS = 1_000;
 const TIDY_EVERY_MS = 5_000;
@@ -61,7 +62,7 @@ export async function openApplication(config: ServerConfig, log: Logger, clock?:
       localhostOpen: server.localhost_open,
       allowOrigins: server.allow_origins,
       stopping: stopping.signal,
-      onFault,
+      onAnswered: (answered, fault) => logCall(log, answered, fault),
     }),
     ownerToken(port) {
       if (tokens.token) return tokens.token;

@@ -1,5 +1,7 @@
 import { type Logger, pino } from 'pino';
 
+import type { Answered } from '../api/handler.ts';
+
 interface Line {
   level: string;
   msg: string;
@@ -21,4 +23,15 @@ export function createLog(level: string): Logger {
       process.stderr.write(`${label === 'info' ? '' : `${label}: `}${msg}\n${err?.stack ? `${err.stack}\n` : ''}`);
     },
   });
+}
+
+/** Faults are errors, and callers that were turned away are news. Other calls are in the runs' own logs, and here only at debug. */
+export function logCall(log: Logger, answered: Answered, err: unknown): void {
+  const { method, path, status, ms } = answered;
+  const level = status === 500 ? 'error' : status === 401 || status === 403 ? 'info' : 'debug';
+  if (log.isLevelEnabled(level))
+    log[level](
+      { ...answered, ms: Number(ms.toFixed(2)), err },
+      `${method} ${encodeURI(path.toWellFormed())} ${status}`,
+    );
 }

@@ -11,9 +11,17 @@ import type { ServerConfig } from './config.ts';
 import { createLog } from './log.ts';
 import { isPage, lazyPages } from './pages.ts';
 
-/** Longer than clients and proxies keep an idle connection, so that it is they who close it. */
-const KEEP_ALIVE_MS = 65_000;
-const CLOSE_GRACE_MS = 10_000;
+/** In milliseconds: how long a slow or silent client may hold a connection. */
+const PATIENCE = {
+  headersTimeout: 15_000,
+  requestTimeout: 120_000,
+  connectionsCheckingInterval: 5_000,
+  // Longer than clients and proxies keep an idle connection, so that it is they who close it.
+  keepAliveTimeout: 65_000,
+};
+/** For one that has stopped reading. It is longer than any call may take to answer. */
+const SILENCE_MS = 150_000;
+const CLOSE_GRACE_MS = 5_000;
 
 export interface RunningServer {
   url: string;
@@ -36,9 +44,9 @@ export async function startServer(config: ServerConfig, clock?: Clock): Promise<
       : host;
   const api = getRequestListener(application.api.fetch);
   const pages = lazyPages(application, () => ({ hostname, port: port() }), log);
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
-    (isPage(request.url) ? pages : api)(request, response),
-  );
+  const server = createServer(PATIENCE, (request, response) => (isPage(request.url) ? pages : api)(request, response));
+
+  server.timeout = SILENCE_MS;
 
   async function close(): Promise<void> {
     application.stop();

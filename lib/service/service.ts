@@ -9,6 +9,7 @@ import { Events } from './events.ts';
 import { Governance } from './governance/governance.ts';
 import type { TokenSettings } from './identities.ts';
 import { LiveRuns } from './live-runs.ts';
+import { Metrics } from './metrics.ts';
 import { Procedures } from './procedures.ts';
 import { Publishing } from './publishing.ts';
 import { Replay } from './replay.ts';
@@ -41,6 +42,7 @@ export interface Service {
   replay: Replay;
   audit: Audit;
   events: Events;
+  metrics: Metrics;
   /** Drops the receipts, sessions and workers that are past their time. */
   tidy(): Promise<void>;
 }
@@ -68,6 +70,7 @@ export async function openService(
     replay: new Replay(parts),
     audit: new Audit(parts, auditKey),
     events: new Events(parts),
+    metrics: new Metrics(parts.live),
     async tidy() {
       const dayAgo = timeOf(clock, -DAY_SECONDS);
       await Promise.all([

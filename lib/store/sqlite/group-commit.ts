@@ -47,5 +47,8 @@ export class GroupCommit {
 
 const explain = (error: unknown): unknown =>
   /^SQLITE_(BUSY|FULL|IOERR|READONLY)/.test(errorCode(error) ?? '')
-    ? new Refusal('unavailable', `The store cannot be written to: ${(error as Error).message}.`)
+    ? new Refusal(
+        'unavailable',
+        `The store cannot be written to: ${(error as Error).message}.${errorCode(error) === 'SQLITE_BUSY' ? '' : ' Is its disk full?'}`,
+      )
     : error;
