@@ -9,7 +9,7 @@ import { promptOf } from './prompt.ts';
 import type { Protocol } from './providers.ts';
 import { type Failure, waitToRetry } from './retry.ts';
 import { timeoutFrom } from './timeout.ts';
-import type { Send, WireResult } from './wire/wire.ts';
+import type { Connect, Send, WireResult } from './wire/wire.ts';
 
 export interface ChatOptions {
   env?: Env;
@@ -21,14 +21,14 @@ export interface ChatOptions {
   retries?: number;
 }
 
-const WIRES: Record<Protocol, () => Promise<Send>> = {
-  openai: async () => (await import('./wire/openai.ts')).sendChat,
-  'openai-responses': async () => (await import('./wire/openai.ts')).sendResponses,
-  anthropic: async () => (await import('./wire/anthropic.ts')).send,
-  gemini: async () => (await import('./wire/gemini.ts')).send,
-  cohere: async () => (await import('./wire/cohere.ts')).send,
-  ollama: async () => (await import('./wire/ollama.ts')).send,
-  compatible: async () => (await import('./wire/compatible.ts')).send,
+const WIRES: Record<Protocol, () => Promise<Connect>> = {
+  openai: async () => (await import('./wire/openai.ts')).connectChat,
+  'openai-responses': async () => (await import('./wire/openai.ts')).connectResponses,
+  anthropic: async () => (await import('./wire/anthropic.ts')).connect,
+  gemini: async () => (await import('./wire/gemini.ts')).connect,
+  cohere: async () => (await import('./wire/cohere.ts')).connect,
+  ollama: async () => (await import('./wire/ollama.ts')).connect,
+  compatible: async () => (await import('./wire/compatible.ts')).connect,
 };
 
 const THINKING = /^\s*<think>(.*?)<\/think>\s*/s;
@@ -93,7 +93,9 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
   let connection: Promise<[Endpoint, Send]> | undefined;
 
   async function generate(request: ChatRequest): Promise<ChatReply> {
-    connection ??= Promise.all([endpointOf(model.provider, env), WIRES[model.provider.protocol]()]);
+    connection ??= Promise.all([endpointOf(model.provider, env), WIRES[model.provider.protocol]()]).then(
+      ([endpoint, connect]) => [endpoint, connect({ ...model, ...endpoint })],
+    );
     const [endpoint, send] = await connection;
     const { signal, logprobs = false } = request;
     const cacheKey = request.messages.some(({ cache }) => cache) ? request.cacheKey : undefined;
@@ -107,8 +109,7 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
       signal?.addEventListener('abort', abort);
       let failure: Failure;
       try {
-        const settings = { ...model, ...endpoint, cacheKey, logprobs };
-        return replyOf(await send({ ...call, abortSignal: stop.signal }, settings), model);
+        return replyOf(await send({ ...call, abortSignal: stop.signal }, { cacheKey, logprobs }), model);
       } catch (error) {
         signal?.throwIfAborted();
         // A model that ran out of time may still be billed, so it is not asked again unprompted.

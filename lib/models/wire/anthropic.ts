@@ -2,7 +2,7 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import type { JSONObject } from '@ai-sdk/provider';
 import { httpFetch } from '../http-fetch.ts';
 import type { Effort } from '../model-name.ts';
-import { endingIn, type Send, THINKING_BUDGET } from './wire.ts';
+import { type Connect, endingIn, THINKING_BUDGET } from './wire.ts';
 
 /** Models up to 4.5 think within a budget. Later ones take an effort, and set their own. */
 const TAKES_BUDGET = /^claude-(3|\w+-4(-[015])?(-\d{8})?$)/;
@@ -14,8 +14,10 @@ function thinking(id: string, effort: Effort | undefined): JSONObject {
   return { thinking: { type: 'adaptive' }, effort: effort === 'minimal' ? 'low' : effort };
 }
 
-export const send: Send = (call, { baseUrl, key, id, effort }) =>
-  createAnthropic({ baseURL: endingIn(baseUrl, '/v1'), apiKey: key, fetch: httpFetch })(id).doGenerate({
-    ...call,
-    providerOptions: { anthropic: thinking(id, effort) },
-  });
+export const connect: Connect =
+  ({ baseUrl, key, id, effort }) =>
+  (call) =>
+    createAnthropic({ baseURL: endingIn(baseUrl, '/v1'), apiKey: key, fetch: httpFetch })(id).doGenerate({
+      ...call,
+      providerOptions: { anthropic: thinking(id, effort) },
+    });

@@ -1,13 +1,16 @@
 import { createCohere } from '@ai-sdk/cohere';
 import { httpFetch } from '../http-fetch.ts';
-import { type Send, THINKING_BUDGET } from './wire.ts';
+import { type Connect, THINKING_BUDGET } from './wire.ts';
 
-export const send: Send = (call, { baseUrl, key, id, effort }) =>
-  createCohere({ baseURL: baseUrl, apiKey: key, fetch: httpFetch })(id).doGenerate({
-    ...call,
-    providerOptions: effort && {
-      cohere: {
-        thinking: effort === 'none' ? { type: 'disabled' } : { type: 'enabled', tokenBudget: THINKING_BUDGET[effort] },
+export const connect: Connect =
+  ({ baseUrl, key, id, effort }) =>
+  (call) =>
+    createCohere({ baseURL: baseUrl, apiKey: key, fetch: httpFetch })(id).doGenerate({
+      ...call,
+      providerOptions: effort && {
+        cohere: {
+          thinking:
+            effort === 'none' ? { type: 'disabled' } : { type: 'enabled', tokenBudget: THINKING_BUDGET[effort] },
+        },
       },
-    },
-  });
+    });

@@ -2,7 +2,7 @@ import { createGoogleGenerativeAI } from '@ai-sdk/google';
 import type { JSONObject } from '@ai-sdk/provider';
 import { httpFetch } from '../http-fetch.ts';
 import type { Effort } from '../model-name.ts';
-import { type Send, THINKING_BUDGET } from './wire.ts';
+import { type Connect, THINKING_BUDGET } from './wire.ts';
 
 /** Gemini 3 and later take a level in place of a budget. */
 function thinkingConfig(id: string, effort: Effort): JSONObject {
@@ -10,8 +10,10 @@ function thinkingConfig(id: string, effort: Effort): JSONObject {
   return { thinkingLevel: effort === 'none' ? 'minimal' : effort === 'xhigh' || effort === 'max' ? 'high' : effort };
 }
 
-export const send: Send = (call, { baseUrl, key, id, effort }) =>
-  createGoogleGenerativeAI({ baseURL: baseUrl, apiKey: key, fetch: httpFetch })(id).doGenerate({
-    ...call,
-    providerOptions: effort && { google: { thinkingConfig: thinkingConfig(id, effort) } },
-  });
+export const connect: Connect =
+  ({ baseUrl, key, id, effort }) =>
+  (call) =>
+    createGoogleGenerativeAI({ baseURL: baseUrl, apiKey: key, fetch: httpFetch })(id).doGenerate({
+      ...call,
+      providerOptions: effort && { google: { thinkingConfig: thinkingConfig(id, effort) } },
+    });

@@ -3,7 +3,7 @@ import { createOllama } from 'ollama-ai-provider-v2';
 import type { ReplyToken } from '../chat-types.ts';
 import { httpFetch } from '../http-fetch.ts';
 import type { Effort } from '../model-name.ts';
-import { endingIn, type Send, TOP_LOGPROBS } from './wire.ts';
+import { type Connect, endingIn, TOP_LOGPROBS } from './wire.ts';
 
 const THINK: Record<Effort, string | false> = {
   none: false,
@@ -30,19 +30,21 @@ function withImagesEncoded(message: LanguageModelV3Message): LanguageModelV3Mess
   return { ...message, content };
 }
 
-export const send: Send = async ({ temperature, topP, ...call }, { baseUrl, key, id, effort, logprobs }) => {
-  // Ollama reads sampling from `options` alone, and the package knows neither levels of thinking nor log-probabilities.
-  const added = {
-    options: { temperature, top_p: topP },
-    think: effort && THINK[effort],
-    ...(logprobs && { logprobs, top_logprobs: TOP_LOGPROBS }),
+export const connect: Connect =
+  ({ baseUrl, key, id, effort }) =>
+  async ({ temperature, topP, ...call }, { logprobs }) => {
+    // Ollama reads sampling from `options` alone, and the package knows neither levels of thinking nor log-probabilities.
+    const added = {
+      options: { temperature, top_p: topP },
+      think: effort && THINK[effort],
+      ...(logprobs && { logprobs, top_logprobs: TOP_LOGPROBS }),
+    };
+    const provider = createOllama({
+      baseURL: endingIn(baseUrl, '/api'),
+      headers: key ? { authorization: `Bearer ${key}` } : {},
+      fetch: (url, init) =>
+        httpFetch(url, { ...init, body: JSON.stringify({ ...JSON.parse(init?.body as string), ...added }) }),
+    });
+    const result = await provider(id).doGenerate({ ...call, prompt: call.prompt.map(withImagesEncoded) });
+    return { ...result, tokens: (result.response?.body as { logprobs?: ReplyToken[] } | undefined)?.logprobs };
   };
-  const provider = createOllama({
-    baseURL: endingIn(baseUrl, '/api'),
-    headers: key ? { authorization: `Bearer ${key}` } : {},
-    fetch: (url, init) =>
-      httpFetch(url, { ...init, body: JSON.stringify({ ...JSON.parse(init?.body as string), ...added }) }),
-  });
-  const result = await provider(id).doGenerate({ ...call, prompt: call.prompt.map(withImagesEncoded) });
-  return { ...result, tokens: (result.response?.body as { logprobs?: ReplyToken[] } | undefined)?.logprobs };
-};

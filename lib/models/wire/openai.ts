@@ -1,11 +1,12 @@
 import { createOpenAI } from '@ai-sdk/openai';
 import type { ReplyToken } from '../chat-types.ts';
 import { httpFetch } from '../http-fetch.ts';
-import { type Send, TOP_LOGPROBS } from './wire.ts';
+import { type Connect, TOP_LOGPROBS } from './wire.ts';
 
-const sendBy =
-  (api: 'chat' | 'responses'): Send =>
-  async (call, { baseUrl, key, id, effort, cacheKey, logprobs }) => {
+const connectTo =
+  (api: 'chat' | 'responses'): Connect =>
+  ({ baseUrl, key, id, effort }) =>
+  async (call, { cacheKey, logprobs }) => {
     const openai = {
       reasoningEffort: effort,
       promptCacheKey: cacheKey,
@@ -19,5 +20,5 @@ const sendBy =
     return { ...result, tokens: tokens?.flat() };
   };
 
-export const sendChat: Send = sendBy('chat');
-export const sendResponses: Send = sendBy('responses');
+export const connectChat: Connect = connectTo('chat');
+export const connectResponses: Connect = connectTo('responses');

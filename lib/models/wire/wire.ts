@@ -3,7 +3,7 @@ import type { ReplyToken } from '../chat-types.ts';
 import type { Endpoint } from '../endpoint.ts';
 import type { Effort, ResolvedModel } from '../model-name.ts';
 
-export interface WireSettings extends ResolvedModel, Endpoint {
+export interface CallExtras {
   cacheKey?: string;
   logprobs: boolean;
 }
@@ -11,7 +11,8 @@ export interface WireSettings extends ResolvedModel, Endpoint {
 export type WireResult = LanguageModelV3GenerateResult & { tokens?: ReplyToken[] | null };
 
 /** One attempt, through one of the AI SDK's providers. */
-export type Send = (call: LanguageModelV3CallOptions, settings: WireSettings) => PromiseLike<WireResult>;
+export type Send = (call: LanguageModelV3CallOptions, extras: CallExtras) => PromiseLike<WireResult>;
+export type Connect = (target: ResolvedModel & Endpoint) => Send;
 
 /** The most that every provider with log-probabilities allows. */
 export const TOP_LOGPROBS = 5;
