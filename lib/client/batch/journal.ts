@@ -1,15 +1,12 @@
-import { closeSync, fdatasync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { newId } from '../../host/crypto.ts';
 import { errorCode, readIfPresent, writePrivate } from '../../host/files.ts';
-import { parseLine } from '../runs/log-file.ts';
+import { flushToDisk, parseLine } from '../runs/log-file.ts';
 import type { Handle } from '../runs/run-file.ts';
 import { badBatch } from './row.ts';
 
 type Line = { batch: string } | { key: string; run: Handle };
-
-const flush = promisify(fdatasync);
 
 function isRunning(pid: number): boolean {
   try {
@@ -63,7 +60,7 @@ export class Journal {
   add(key: string, run: Handle): Promise<void> {
     this.#descriptor ??= openSync(this.#file, 'a');
     writeFileSync(this.#descriptor, `\n${JSON.stringify({ key, run })}`);
-    return flush(this.#descriptor);
+    return flushToDisk(this.#descriptor);
   }
 
   close(): void {

@@ -54,6 +54,7 @@ export class Driver {
   readonly #around: Surroundings;
   readonly #options: ResumeOptions;
   #mayClaim = true;
+  #announced: Promise<unknown> | undefined;
   #mayAsk = (_reply: Reply): boolean => true;
   #declined: (Declined & { version: number }) | undefined;
 
@@ -63,6 +64,14 @@ export class Driver {
     this.#around = around;
     this.#options = options;
     if (options.agent) file.handle.agent = options.agent;
+  }
+
+  /** `announce` is told of a new run once that is durable. A model may be asked meanwhile, but nothing else is done. */
+  start(first: Reply, announce: () => unknown): Promise<RunOutcome> {
+    this.#announced = Promise.resolve(this.#host.flush?.()).then(announce);
+    // Its failure is met where it is awaited.
+    this.#announced.catch(() => {});
+    return this.from(first);
   }
 
   async from(first: Reply): Promise<RunOutcome> {
@@ -113,8 +122,13 @@ export class Driver {
     return { stop, declined: this.#declined };
   }
 
+  async #note(reply: Reply, snapshot?: object): Promise<void> {
+    await Promise.all([this.#announced, this.#host.flush?.()]);
+    this.#file.note(reply, snapshot);
+  }
+
   async #show(stop: Stop): Promise<RunOutcome> {
-    this.#file.note(stop, this.#host.snapshot?.());
+    await this.#note(stop, this.#host.snapshot?.());
     const outcome = await outcomeOf(stop, this.#host, this.#file.path);
     if (outcome.paused !== 'client_task' || this.#declined?.version !== stop.version) return outcome;
     const { model, reason } = this.#declined;
@@ -200,7 +214,7 @@ export class Driver {
     } catch (error) {
       // The pause is then someone else's to answer.
       if (hasKind(error, 'forbidden')) return undefined;
-      this.#file.note(reply, this.#host.snapshot?.());
+      await this.#note(reply, this.#host.snapshot?.());
       throw error;
     }
   }
@@ -225,7 +239,7 @@ export class Driver {
   }
 
   async #execute(reply: Reply & PauseOf<'execute'>): Promise<Reply> {
-    this.#file.note(reply);
+    await this.#note(reply);
     // The next lease is claimed apart, so that losing this call's reply leaves none held by nobody.
     const result = {
       version: reply.version,

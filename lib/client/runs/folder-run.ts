@@ -149,7 +149,9 @@ export class FolderRun implements RunHost {
   }
 
   async cancel(reason?: string): Promise<Reply> {
-    return this.#advance({ type: 'cancel', reason });
+    const reply = this.#advance({ type: 'cancel', reason });
+    await this.flush();
+    return reply;
   }
 
   async fork(request: ForkRequest): Promise<Begun> {
@@ -170,6 +172,10 @@ export class FolderRun implements RunHost {
 
   async skillDir(): Promise<string> {
     return filesOf(this.#identity, this.#folder, this.#env).dir;
+  }
+
+  flush(): Promise<void> {
+    return this.#file.flush();
   }
 
   snapshot(): object {

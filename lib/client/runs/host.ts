@@ -22,6 +22,8 @@ export interface RunHost {
   record(): Promise<RunRecord>;
   /** A folder that holds exactly the files of the run's revision. */
   skillDir(ref: { name: string; revision: string }): Promise<string>;
+  /** For a host whose replies come before they are durable. Awaited before a script runs, or anyone is told. */
+  flush?(): Promise<void>;
   /** What its run file shows besides, whenever the run stops. */
   snapshot?(): object;
 }

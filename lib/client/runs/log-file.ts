@@ -1,6 +1,6 @@
 import {
   closeSync,
-  fdatasyncSync,
+  fdatasync,
   fstatSync,
   mkdirSync,
   openSync,
@@ -10,6 +10,7 @@ import {
   writeSync,
 } from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import type { SealedEntry } from '../../engine/chain.ts';
 import { newId } from '../../host/crypto.ts';
 
@@ -22,6 +23,8 @@ interface Line {
 
 const NEWLINE = 0x0a;
 
+export const flushToDisk: (descriptor: number) => Promise<void> = promisify(fdatasync);
+
 /**
  * A folder run's log: one line for each call, only ever appended. Of two lines that start from one
  * version the first counts, so processes need no lock to settle a race. A line torn by a crash does not count.
@@ -30,6 +33,8 @@ export class LogFile {
   readonly path: string;
   #offset = 0;
   #version = 0;
+  #unflushed = false;
+  #flushed: Promise<unknown> = Promise.resolve();
 
   constructor(file: string) {
     this.path = file;
@@ -53,20 +58,30 @@ export class LogFile {
     return lines;
   }
 
-  /** Durable on return. Gives the `writer` by which the line will be known, if it counts. */
+  /** Gives the `writer` by which the line will be known, if it counts. */
   append(from: number, entries: SealedEntry[]): string {
     const line: Line = { from, writer: newId(), entries };
     const bytes = Buffer.from(`\n${JSON.stringify(line)}\n`);
-    mkdirSync(path.dirname(this.path), { recursive: true, mode: 0o700 });
+    if (from === 0) mkdirSync(path.dirname(this.path), { recursive: true, mode: 0o700 });
     const descriptor = openSync(this.path, 'a', 0o600);
     try {
       if (writeSync(descriptor, bytes) < bytes.length)
         throw new Error(`${this.path} could not be written. Is the disk full?`);
-      fdatasyncSync(descriptor);
+      this.#unflushed = true;
     } finally {
       closeSync(descriptor);
     }
     return line.writer;
+  }
+
+  /** Makes what was appended durable, off the main thread, where other runs may be going on. */
+  async flush(): Promise<void> {
+    if (this.#unflushed) {
+      this.#unflushed = false;
+      const descriptor = openSync(this.path, 'a');
+      this.#flushed = flushToDisk(descriptor).finally(() => closeSync(descriptor));
+    }
+    await this.#flushed;
   }
 
   /** The file's time is the heartbeat of whoever holds the lease. */

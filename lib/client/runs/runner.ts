@@ -21,7 +21,7 @@ export interface RunOptions extends DriveOptions {
   runFile?: string;
   /** Leave the scripts to a worker. */
   delegate?: boolean;
-  /** Awaited once the run exists, before any script or model is called. */
+  /** Called once the run exists, and awaited before any script is run. */
   onStart?(run: Handle): void | Promise<void>;
 }
 
@@ -88,10 +88,7 @@ export class Runner {
     const { run_id, name, revision } = reply;
     const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, ...home };
     const file = new RunFile(options.runFile ?? runFilePath(run_id, this.#connection.env), handle);
-    return about(file, async () => {
-      await options.onStart?.(handle);
-      return this.#driver(host, file, options).from(reply);
-    });
+    return about(file, () => this.#driver(host, file, options).start(reply, () => options.onStart?.(handle)));
   }
 
   async #beginner(target: string, delegate?: boolean): Promise<(input: Json, key?: string) => Begun | Promise<Begun>> {
