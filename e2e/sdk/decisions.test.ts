@@ -204,6 +204,11 @@ describe('a chat model', () => {
     expect(requests).toHaveLength(6);
   });
 
+  test('has no confidence in a yes that it thought unlikely', async () => {
+    const { run } = await setUp({ files: asking(NOUL), script: [spelled('{"q":', ['true', 0.12], '}')], env: LLM });
+    expect((await run({})).review).toMatchObject([{ reason: 'the model gave no confidence' }]);
+  });
+
   test('is asked without what its provider refuses, and from then on', async () => {
     const script = ({ body }) => (body.logprobs ? { status: 400, message: 'no logprobs' } : '{"q": true}');
     const { run, requests } = await setUp({ files: asking(NOUL), script, env: { AIP_DECISION_LLM: 'groq::m' } });

@@ -2,10 +2,10 @@ import { misfitOf, shapeOfQuestions } from '../../engine/fit.ts';
 import type { Question } from '../../format/schema.ts';
 import { answersTo } from '../../format/steps.ts';
 import { isObject, type Json, type JsonObject, own } from '../../format/values.ts';
-import type { ChatMessage, ChatModel } from '../chat-types.ts';
+import type { ChatMessage, ChatModel, ReplyToken } from '../chat-types.ts';
 import { Conversation, JsonChat, type JsonSchema, objectOf } from '../json-chat.ts';
 import type { DecisionModel, DecisionRequest } from './decision-model.ts';
-import { oddsOf } from './token-odds.ts';
+import { type Odds, oddsOf } from './token-odds.ts';
 
 type Questions = Record<string, Question>;
 
@@ -56,6 +56,12 @@ function answersIn(reply: Json, questions: Questions): Json {
   );
 }
 
+/** A schema can force a yes that the model thought unlikely. As a noul's confidence, that would read as a sure no. */
+function oddsFor(tokens: ReplyToken[], name: string, question: Question, answer: Json | undefined): Odds | undefined {
+  const odds = oddsOf(tokens, name, String(answer), labelsOf(question));
+  return question.type === 'noul' && odds && odds.confidence < 0.5 ? undefined : odds;
+}
+
 /** Any chat model as a decision model. */
 export function llmModel(model: ChatModel): DecisionModel {
   const chat = new JsonChat(model, { logprobs: true });
@@ -73,9 +79,7 @@ export function llmModel(model: ChatModel): DecisionModel {
           continue;
         }
         const tokens = conversation.lastReply?.tokens ?? [];
-        const odds = asked.map(
-          ([name, question]) => [name, oddsOf(tokens, name, String(answer[name]), labelsOf(question))] as const,
-        );
+        const odds = asked.map(([name, question]) => [name, oddsFor(tokens, name, question, answer[name])] as const);
         const confidence = Object.fromEntries(odds.map(([name, each]) => [name, each?.confidence ?? null]));
         const probabilities = Object.fromEntries(
           odds.flatMap(([name, each]) => (each ? [[name, each.probabilities]] : [])),
