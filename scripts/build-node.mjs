@@ -1,32 +1,47 @@
 // Bundles the commands and the SDK into dist/lib, in chunks that load as they are needed.
+// They are CommonJS, which Node starts sooner than ES modules, and which lib/cli/launch.cjs can cache.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'rolldown';
+
+const PROGRAMS = ['aip', 'aip-spec', 'agent-step'];
+
+/** What a user installs beside us. Everything else is bundled, and so is a dev dependency. */
+const EXTERNAL = ['@napi-rs/keyring', 'better-sqlite3', 'wasmoon'];
+
+/** @type {import('rolldown').Plugin} */
+const rawText = {
+  name: 'raw-text',
+  load: {
+    filter: { id: /\?raw$/ },
+    handler: (id) => ({ code: readFileSync(id.replace(/\?raw$/, ''), 'utf8'), moduleType: 'text' }),
+  },
+};
 
 rmSync('dist/lib', { recursive: true, force: true });
-await build({
-  entryPoints: {
-    aip: 'lib/cli/aip.ts',
-    'aip-spec': 'lib/cli/aip-spec.ts',
-    'agent-step': 'lib/cli/agent-step.ts',
-    index: 'lib/client/index.ts',
-  },
-  outdir: 'dist/lib',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
+const { output } = await build({
+  input: { index: 'lib/client/index.ts', ...Object.fromEntries(PROGRAMS.map((name) => [name, `lib/cli/${name}.ts`])) },
   platform: 'node',
-  target: 'node20',
-  minifyWhitespace: true,
-  minifySyntax: true,
-  sourcemap: 'linked',
-  sourcesContent: false,
-  // These find files of their own at run time.
-  external: ['@napi-rs/keyring', 'better-sqlite3', 'next', 'open', 'wasmoon'],
-  // Bundled CommonJS packages still `require` Node's own modules.
-  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-  logLevel: 'warning',
+  external: EXTERNAL,
+  plugins: [rawText],
+  transform: { target: 'node20' },
+  output: {
+    dir: 'dist/lib',
+    format: 'cjs',
+    strict: true,
+    dynamicImportInCjs: false,
+    entryFileNames: ({ name }) => (PROGRAMS.includes(name) ? '[name]-[hash].js' : '[name].js'),
+    comments: { legal: true, annotation: false, jsdoc: false },
+  },
 });
+
+writeFileSync('dist/lib/package.json', '{ "type": "commonjs" }\n');
+copyFileSync('lib/cli/launch.cjs', 'dist/lib/launch.js');
+for (const chunk of output) {
+  if (chunk.type !== 'chunk' || !chunk.isEntry || !PROGRAMS.includes(chunk.name)) continue;
+  const program = `#!/usr/bin/env node\nrequire('./launch.js')('./${chunk.fileName}');\n`;
+  writeFileSync(`dist/lib/${chunk.name}.js`, program, { mode: 0o755 });
+}
 
 if (!process.argv.includes('--no-types')) {
   rmSync('dist/types', { recursive: true, force: true });

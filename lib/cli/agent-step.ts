@@ -16,8 +16,10 @@ function tell(event: RunEvent): void {
   if (event.type === 'notice') display.tell(event);
 }
 
-process.exitCode = await reportingFailure(display, async () => {
+void reportingFailure(display, async () => {
   const workspace = new Workspace(process.env.AIP_WORKDIR ?? '.', process.env);
   const input = (await json(process.stdin)) as StepInput;
   print(toJson(await runAsStep(process.argv[2] ?? '', input, { workspace, signal: interruption(), tell })));
+}).then((code) => {
+  process.exitCode = code;
 });

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { FORMAT_VERSION } from '../format/version.ts';
 import { addSpecCommands, COMPILE_SKILL } from './commands/spec.ts';
 import { newProgram, runProgram } from './program.ts';

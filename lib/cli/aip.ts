@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { FORMAT_VERSION } from '../format/version.ts';
 import { VERSION } from '../host/package.ts';
 import { addAccessCommands } from './commands/access.ts';

@@ -1,8 +1,8 @@
 import { fail } from '../errors.ts';
 import type { ApiModule } from './define.ts';
-import flow from './flow.lua?raw' with { type: 'text' };
-import lua from './lua.lua?raw' with { type: 'text' };
-import shape from './shape.lua?raw' with { type: 'text' };
+import flow from './flow.lua?raw';
+import lua from './lua.lua?raw';
+import shape from './shape.lua?raw';
 
 /** These work on the agent's own tables, which JavaScript would only get copies of. */
 export const LUA_MODULES: Record<string, string> = { flow, lua, shape };

@@ -1,4 +1,4 @@
-/** Vite reads `?raw`, and esbuild the import's `type: 'text'`. Both give the file's text. */
+/** Both Vite and the build give the file's text. */
 declare module '*.lua?raw' {
   const source: string;
   export default source;

@@ -6,8 +6,8 @@ import { LUA_MODULES, loadedModule, loadModule, loadModulesNamedIn, MODULE_NAMES
 import { kindOf } from '../target.ts';
 import { type Table, text } from '../values.ts';
 import { readSource } from '../workspace/file-info.ts';
-import ioSource from './io.lua?raw' with { type: 'text' };
-import preludeSource from './prelude.lua?raw' with { type: 'text' };
+import ioSource from './io.lua?raw';
+import preludeSource from './prelude.lua?raw';
 import { io, os } from './system.ts';
 import { Results, Vm } from './vm.ts';
 

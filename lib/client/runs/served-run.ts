@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import type { Reply } from '../../engine/outcome-schema.ts';
 import { revisionId } from '../../format/revision.ts';
+import { newUuid } from '../../host/crypto.ts';
 import type { Env } from '../../host/paths.ts';
 import type {
   ClaimRequest,
@@ -18,7 +18,7 @@ import { RUN_ID } from './run-file.ts';
 
 const WAIT_SECONDS = 20;
 
-export const startServed = (http: Http, body: StartRequest, idempotencyKey: string = randomUUID()): Promise<Reply> =>
+export const startServed = (http: Http, body: StartRequest, idempotencyKey: string = newUuid()): Promise<Reply> =>
   http.json('POST', '/runs', { body, idempotencyKey });
 
 export class ServedRun implements RunHost {
@@ -41,7 +41,7 @@ export class ServedRun implements RunHost {
 
   /** Each call has its own key. Two clients that shared one would both be handed the lease in its reply. */
   #append(action: string, body: object): Promise<Reply> {
-    return this.#http.json('POST', `${this.#path}/${action}`, { body, idempotencyKey: randomUUID() });
+    return this.#http.json('POST', `${this.#path}/${action}`, { body, idempotencyKey: newUuid() });
   }
 
   current(): Promise<Reply> {
