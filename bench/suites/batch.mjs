@@ -1,12 +1,11 @@
 // `aip run --batch`, start-up included, against a model on loopback that takes a fixed time.
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { median, ms, random } from '../support/measure.mjs';
-import { AIP, afterSuite, node, startServer } from '../support/product.mjs';
+import { startModel } from '../support/model.mjs';
+import { AIP, node, startServer } from '../support/product.mjs';
 
 const [ROWS, CONCURRENCY, CALL_MS] = [1_000, 32, 50];
 const IDEAL_MS = Math.ceil(ROWS / CONCURRENCY) * CALL_MS;
@@ -29,16 +28,6 @@ const CHAT_REPLY = JSON.stringify({
   choices: [{ message: { content: '{"billing":true}' }, logprobs: { content: tokens }, finish_reason: 'stop' }],
 });
 
-async function startModel() {
-  const model = createServer((request, response) => {
-    const body = request.resume().url?.endsWith('/systemone') ? TYPESAFE_REPLY : CHAT_REPLY;
-    setTimeout(() => response.writeHead(200, { 'content-type': 'application/json' }).end(body), CALL_MS);
-  });
-  await once(model.listen(0, '127.0.0.1'), 'listening');
-  afterSuite(() => model.close());
-  return `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (model.address()).port}`;
-}
-
 /**
  * @param {string} target
  * @param {NodeJS.ProcessEnv} env
@@ -50,7 +39,8 @@ async function runBatch(target, env) {
 }
 
 export default async function* batch() {
-  const [{ env }, url] = [await startServer(), await startModel()];
+  const { env } = await startServer();
+  const url = await startModel(CALL_MS, (route) => (route.endsWith('/systemone') ? TYPESAFE_REPLY : CHAT_REPLY));
   const inHome = (/** @type {string} */ name) => path.join(env.HOME ?? '', name);
   node(env, AIP, 'new', 'sort');
   const skill = inHome('sort/SKILL.md');
