@@ -73,7 +73,12 @@ export default async function* agents() {
   };
   yield limitRow('Its peak memory', Math.max(...memory), 250, (value) => `${whole(value)} MB`);
 
-  const counting = (/** @type {number} */ inputs) => () => timed(() => run({ ...env, INPUTS: `${inputs}` }, inputs, 'count.aip'));
-  yield ratioRow('10,000 inputs with no model, against 1,000', ...(await inTurns(3, counting(10_000), counting(1_000))), 11);
+  const counting = (/** @type {number} */ inputs) => () =>
+    timed(() => run({ ...env, INPUTS: `${inputs}` }, inputs, 'count.aip'));
+  yield ratioRow(
+    '10,000 inputs with no model, against 1,000',
+    ...(await inTurns(3, counting(10_000), counting(1_000))),
+    11,
+  );
   yield { work: 'One input with no model', result: ms(await median(5, counting(1))) };
 }

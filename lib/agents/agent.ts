@@ -6,7 +6,7 @@ import { type Options, optionsSchema } from './options.ts';
 import { compilePrompt, type Prompt } from './run/prompt.ts';
 import { type AgentFile, parseAgentFile } from './syntax/agent-file.ts';
 import { parseToml } from './syntax/toml.ts';
-import { agentFileAt, type PackRef, parsePackRef } from './target.ts';
+import { agentFileAt, hasAgentEnding, type PackRef, parsePackRef } from './target.ts';
 import { checked } from './values.ts';
 import type { Workspace } from './workspace/workspace.ts';
 
@@ -33,7 +33,7 @@ export function findAgent(name: string, workspace: Workspace, from = workspace.d
   const place = pack ? path.join(pack.dir, pack.sub || 'main.aip') : workspace.resolve(name, from);
   const file = agentFileAt(place);
   if (file) return { name, file, pack };
-  const looked = place.endsWith('.aip') ? place : `${place}.aip or ${path.join(place, 'main.aip')}`;
+  const looked = hasAgentEnding(place) ? place : `${place}.aip or ${path.join(place, 'main.aip')}`;
   const hint = !pack && /^[\w-]+@/.test(name) ? ' A pack is named namespace@name, and a procedure name@revision.' : '';
   return fail(`There is no agent ${name}: there is no file ${looked}.${hint}`);
 }

@@ -21,8 +21,10 @@ const AIPACK_OPTIONS = {
 };
 export const OPTION_KEYS = Object.keys(AIPACK_OPTIONS);
 
+const OPTIONS = { ...AIPACK_OPTIONS, max_redo_count: count.nullish() };
+
 /** Other keys are ignored. */
-export const optionsSchema = settings({ ...AIPACK_OPTIONS, max_redo_count: count.nullish() });
+export const optionsSchema = settings(OPTIONS);
 export type Options = z.output<typeof optionsSchema>;
 
 export const SHIPPED_OPTIONS: Options = { model: 'gpt-5.6-luna', input_concurrency: 2, model_aliases: DEFAULT_ALIASES };
@@ -36,9 +38,10 @@ export const mergeOptions = (...layers: (Options | undefined)[]): Options => ({
 export const resolvedModel = ({ model, model_aliases }: Options): string | undefined =>
   model ? resolveAlias(model.trim(), model_aliases ?? {}) : undefined;
 
+/** An option counts outside any table too, as it does in `# Options`. */
 const configSchema = z.object({
+  ...OPTIONS,
   default_options: optionsSchema,
-  model_aliases: names,
   options: optionsSchema,
   api_keys: names,
 });
@@ -60,9 +63,9 @@ export interface Config {
 export function loadConfig(workspace: Workspace): Config {
   const own = readConfigs(workspace.baseDir, 'config-default.toml', 'config.toml', 'config-user.toml');
   const local = readConfigs(workspace.dir, '.aip/config.toml', '.aipack/config.toml');
-  const layers = [...own, ...local].flatMap(({ default_options, model_aliases, options }) => [
+  const layers = [...own, ...local].flatMap(({ default_options, options, api_keys: _, ...bare }) => [
     default_options,
-    { model_aliases },
+    bare,
     options,
   ]);
   const keys = own.flatMap(({ api_keys }) => Object.entries(api_keys ?? {})).filter(([name]) => !workspace.env[name]);

@@ -34,12 +34,14 @@ export function kindOf(place: string): 'file' | 'folder' | undefined {
   }
 }
 
+export const hasAgentEnding = (place: string): boolean => /\.aip$/i.test(place);
+
 /** `x.aip` is itself; `x` is `x.aip`, or else `x/main.aip`. */
 export const agentFileAt = (place: string): string | undefined =>
-  [place.endsWith('.aip') ? place : `${place}.aip`, path.join(place, 'main.aip')].find(
+  [hasAgentEnding(place) ? place : `${place}.aip`, path.join(place, 'main.aip')].find(
     (file) => kindOf(file) === 'file',
   );
 
 /** Whether `aip run` is given an agent. Anything else is a procedure. */
 export const isAgent = (target: string): boolean =>
-  target.endsWith('.aip') || /^[\w-]+@(?!(latest|[0-9a-f]{16})$)/.test(target) || agentFileAt(target) !== undefined;
+  hasAgentEnding(target) || /^[\w-]+@(?!(latest|[0-9a-f]{16})$)/.test(target) || agentFileAt(target) !== undefined;

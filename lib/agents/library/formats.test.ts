@@ -29,7 +29,7 @@ describe('json', () => {
 
   test('any JSON comes back from Lua as it went in', async () => {
     const values = fc.sample(fc.jsonValue({ stringUnit: 'binary' }), { seed: 6, numRuns: 300 });
-    const texts = values.map((value) => JSON.stringify([value])).filter((json) => !/\d{16}|__proto__/.test(json));
+    const texts = values.map((value) => JSON.stringify([value])).filter((json) => !/\d{16}/.test(json));
     const { outputs } = await desk().run({ Output: 'aip.json.stringify(aip.json.parse(input))' }, texts);
     expect(outputs.map((json) => JSON.parse(json))).toEqual(texts.map((json) => JSON.parse(json)));
   });
@@ -64,7 +64,13 @@ describe('csv', () =>
       like({ headers: [], rows: [['a', '#b']] }),
     ],
     ['aip.csv.parse("Full name", { header_labels = { name = "Full name" } }).headers', ['name']],
-    [String.raw`aip.csv.parse("a;b\n1;2")`, /split by ";", not by commas. Give the option delimiter/],
+    ...['a;b\n1;x, y', 'a\tb\r1\tx, y', 'sep=|\r\na|b\r\n1|x, y', 'a, b\n1, "x, y"', '\na,b\n  \n1,"x, y"\n,\n'].map(
+      (saved) => [`aip.csv.parse(${JSON.stringify(saved)})`, like({ headers: ['a', 'b'], rows: [['1', 'x, y']] })],
+    ),
+    [String.raw`aip.csv.parse('"a;b;c",d\n1;2;3,4').rows`, [['1;2;3', '4']]],
+    [String.raw`aip.csv.parse("a,b\n,", { skip_empty_lines = false }).rows`, [['', '']]],
+    [String.raw`aip.csv.parse("Sales,\na,b\n1,2")`, /the first line, "Sales", names one column/],
+    [String.raw`aip.csv.parse("a\n1,2", { has_header = true }).rows`, [['1', '2']]],
     [`aip.csv.parse('a,"b')`, /Quote Not Closed/],
     [`aip.csv.parse_row('a,"b,c",')`, ['a', 'b,c', '']],
     ['aip.csv.parse_row("")', []],

@@ -37,7 +37,7 @@ async function metaOf({ lang, content, lines }: FencedBlock): Promise<Table> {
 const LINK = /(!?)\[((?:[^[\]]|\[[^[\]]*\])*)\]\(\s*(?:<([^<>]*)>|((?:[^\s()]|\([^\s()]*\))+))(?:\s+"[^"]*")?\s*\)/g;
 
 function refsOf(line: string): Table[] {
-  const code = [...line.matchAll(/(`+).*?\1/g)];
+  const code = [...line.matchAll(/(?<!`)(`+)(?!`).*?\1/g)];
   return [...line.matchAll(LINK)]
     .filter(({ index }) => !code.some((span) => index > span.index && index < span.index + span[0].length))
     .map(([, image, label, bracketed, bare]) => {

@@ -8,6 +8,7 @@ import { kindOf } from '../target.ts';
 import { settings, text } from '../values.ts';
 import { readExactly } from '../workspace/file-info.ts';
 import { isWithin, realPlace, type Workspace } from '../workspace/workspace.ts';
+import { editing } from '../workspace/writes.ts';
 import { type ApiModule, define, extrude } from './define.ts';
 import { append, inTurn, onMatches, save } from './file/access.ts';
 import { transfer, trash } from './file/writing.ts';
@@ -74,9 +75,11 @@ async function apply(directive: Tag, base: string, workspace: Workspace): Promis
   if (kind === 'New') await save(workspace, file, bodyOf(directive));
   if (kind === 'Append') append(workspace, file, bodyOf(directive));
   if (kind !== 'Patch') return [];
-  const { content, missed } = applyHunks(kindOf(file) ? await readExactly(file) : '', bodyOf(directive));
-  if (missed.length === 0) await save(workspace, file, content);
-  return missed;
+  return editing(realPlace(file), async () => {
+    const { content, missed } = applyHunks(kindOf(file) ? await readExactly(file) : '', bodyOf(directive));
+    if (missed.length === 0) await save(workspace, file, content);
+    return missed;
+  });
 }
 
 async function itemOf(directive: Tag, base: string, workspace: Workspace): Promise<{ success: boolean }> {

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { fail } from '../errors.ts';
 import { kindOf } from '../target.ts';
 import { settings, text, texts } from '../values.ts';
-import { type Entry, extractInto, readArchive, zipFiles } from '../workspace/archive.ts';
-import { exactText, fileInfo, readBytes } from '../workspace/file-info.ts';
+import { type Entry, extractInto, loadArchive, readArchive, zipFiles } from '../workspace/archive.ts';
+import { exactText, fileInfo } from '../workspace/file-info.ts';
 import { filesUnder, globMatcher } from '../workspace/globs.ts';
 import { type ApiModule, define } from './define.ts';
 import { save } from './file/access.ts';
@@ -13,7 +13,7 @@ const isWanted = settings({ globs: texts.nullish() }).transform(({ globs }) =>
 );
 
 const entriesOf = async (file: string, wanted: (name: string) => boolean): Promise<Entry[]> =>
-  readArchive(await readBytes(file), file).filter(({ name }) => wanted(name));
+  readArchive(await loadArchive(file), file).filter(({ name }) => wanted(name));
 
 export const zip: ApiModule = {
   create: define(

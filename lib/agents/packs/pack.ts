@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { quote } from '../../format/wording.ts';
 import { fail } from '../errors.ts';
 import { identityOf, kindOf } from '../target.ts';
 import { zipFiles } from '../workspace/archive.ts';
@@ -8,10 +9,16 @@ import { writeWhole } from '../workspace/writes.ts';
 import { MANIFEST, readManifest } from './manifest.ts';
 
 /** A symlink could carry a file from anywhere on this machine into an archive that is meant for others. */
+export function refuseStrays(dir: string, names: readonly string[]): void {
+  const root = realPlace(dir);
+  const stray = names.find((name) => !isWithin(realPlace(path.join(root, name)), root));
+  if (stray) fail(`The pack's ${quote(stray)} is a symlink to something outside it.`);
+}
+
 export async function zipPack(dir: string): Promise<Buffer> {
   const names = (await filesUnder(dir)).filter((name) => !name.endsWith('.aipack'));
-  const stray = names.find((name) => !isWithin(realPlace(path.join(dir, name)), realPlace(dir)));
-  return stray ? fail(`${path.join(dir, stray)} is a symlink to a file outside the pack.`) : zipFiles(dir, names);
+  refuseStrays(dir, names);
+  return zipFiles(dir, names);
 }
 
 /** Gives the archive's path. A folder with no manifest gets one to fill in. */

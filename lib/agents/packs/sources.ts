@@ -8,12 +8,11 @@ import { runGit } from '../library/git.ts';
 import { parseToml } from '../syntax/toml.ts';
 import { identityOf, kindOf, type PackName, parsePackRef } from '../target.ts';
 import { checked } from '../values.ts';
-import { type Entry, MOST_ARCHIVE_BYTES, readArchive } from '../workspace/archive.ts';
+import { type Entry, loadArchive, MOST_ARCHIVE_BYTES, readArchive } from '../workspace/archive.ts';
 import { request } from '../workspace/fetch.ts';
-import { readBytes } from '../workspace/file-info.ts';
 import { isWithin, realPlace } from '../workspace/workspace.ts';
 import { MANIFEST, type Manifest, parseManifest } from './manifest.ts';
-import { zipPack } from './pack.ts';
+import { refuseStrays, zipPack } from './pack.ts';
 
 export type Place = Pick<Scope, 'workspace' | 'signal'>;
 
@@ -50,6 +49,11 @@ async function fromGit(source: string, place: Place): Promise<{ bytes: Buffer; c
     await runGit(['clone', '--quiet', '--depth', '1', '--', repository, clone], place);
     const dir = realPlace(path.join(clone, inside));
     if (!isWithin(dir, clone) || kindOf(dir) !== 'folder') fail(`The repository has no folder ${inside}.`);
+    // Ahead of the search for files, which would follow a link to the root of the disk.
+    const links = (await runGit(['-C', dir, 'ls-files', '--stage', '-z'], place)).match(
+      /(?<=(^|\0)120000 \w+ 0\t)[^\0]+/g,
+    );
+    refuseStrays(dir, links ?? []);
     return { bytes: await zipPack(dir), commit: (await runGit(['-C', clone, 'rev-parse', 'HEAD'], place)).trim() };
   } finally {
     await rm(clone, { recursive: true, force: true });
@@ -65,7 +69,7 @@ export async function fetchPack(source: string, place: Place): Promise<Fetched> 
     if (/^https?:\/\//.test(source)) return { bytes: await download(source, place) };
     return !isFile && GIT_SOURCE.test(source)
       ? fromGit(source, place)
-      : { bytes: await readBytes(path.resolve(source)) };
+      : { bytes: await loadArchive(path.resolve(source)) };
   })();
   const shown = withoutSecrets(source);
   const entries = readArchive(bytes, shown);

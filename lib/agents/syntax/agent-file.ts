@@ -56,6 +56,14 @@ function checkLastFence(lines: readonly MarkdownLine[]): void {
   throw new LineError(`This code fence is never closed, so it hides "${hidden.text.trim()}".`, culprit?.number);
 }
 
+const langOf = (stage: CodeStage): string => (stage === 'Options' ? 'toml' : 'lua');
+
+/** A fence that was surely meant as a stage's code: it has no language, is indented, or is made of tildes. */
+const isNearMiss = ({ text, role }: MarkdownLine, stage: CodeStage): boolean =>
+  role === 'opens'
+    ? infoOf(text) === ''
+    : role === 'text' && /^\s*(?:`{3,}|~{3,})\s*(\w+)/.exec(text)?.[1]?.toLowerCase() === langOf(stage);
+
 /** `source` has LF line ends. */
 export function parseAgentFile(source: string): AgentFile {
   const lines = scanFences(source.endsWith('\n') ? source : `${source}\n`);
@@ -65,8 +73,11 @@ export function parseAgentFile(source: string): AgentFile {
   let part: PromptPart | undefined;
   let awaited: CodeStage | undefined;
   let capturing: string[] | undefined;
+  const nearMisses = new Map<CodeStage, number>();
 
-  for (const { text, number, role } of lines) {
+  for (const line of lines) {
+    const { text, number, role } = line;
+    if (awaited && isNearMiss(line, awaited) && !nearMisses.has(awaited)) nearMisses.set(awaited, number);
     const heading = role === 'text' ? readHeading(text) : undefined;
     if (heading && (heading.stage || heading.role || !part)) {
       awaited = heading.stage;
@@ -75,7 +86,7 @@ export function parseAgentFile(source: string): AgentFile {
     } else if (part) {
       part.template += text;
     } else if (awaited && role === 'opens') {
-      if (!(awaited === 'Options' ? /^toml\b/i : /^lua\b/i).test(infoOf(text))) continue;
+      if (/^\w*/.exec(infoOf(text))?.[0].toLowerCase() !== langOf(awaited)) continue;
       capturing = codeLines.get(awaited) ?? [];
       codeLines.set(awaited, capturing);
       awaited = undefined;
@@ -84,6 +95,13 @@ export function parseAgentFile(source: string): AgentFile {
     } else {
       capturing = undefined;
     }
+  }
+  for (const [stage, line] of nearMisses) {
+    if (!codeLines.has(stage))
+      throw new LineError(
+        `"# ${stage}" has no code. Open it with \`\`\`${langOf(stage)} at the start of this line.`,
+        line,
+      );
   }
   return { parts, code: Object.fromEntries([...codeLines].map(([stage, code]) => [stage, code.join('\n')])) };
 }

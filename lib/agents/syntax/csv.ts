@@ -1,15 +1,20 @@
 import { type Options, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { own, readNumber } from '../../format/values.ts';
+import { quote } from '../../format/wording.ts';
 import { fail } from '../errors.ts';
 import { isTable, toJson } from '../values.ts';
 import type { CsvOptions } from './csv-options.ts';
 
-const parserOptions = (options: CsvOptions): Options => ({
-  bom: true,
+const marksOf = (options: CsvOptions): Record<'delimiter' | 'quote' | 'escape', string> => ({
   delimiter: options.delimiter ?? ',',
   quote: options.quote ?? '"',
   escape: options.escape ?? options.quote ?? '"',
+});
+
+const parserOptions = (options: CsvOptions): Options => ({
+  bom: true,
+  ...marksOf(options),
   comment: options.comment ?? undefined,
   comment_no_infix: true,
   trim: options.trim_fields ?? false,
@@ -30,16 +35,37 @@ export function parseRows(source: string, options: CsvOptions): string[][] {
   );
 }
 
+const EXCEL_SEPARATOR = /^\uFEFF?sep=(.)(?:\r\n?|\n)/i;
+
+/** Where the options do not say, the header does: spreadsheets save semicolons or tabs, and people type `a, b`. */
+export function dialectOf(source: string, options: CsvOptions): CsvOptions {
+  const header = options.has_header === false ? '' : (/^\s*(.*)/.exec(source)?.[1] ?? '').replace(/"[^"]*"/g, '""');
+  const counted = [',', ';', '\t'].map((mark) => ({ mark, cells: header.split(mark).length }));
+  const commonest = counted.reduce((best, each) => (each.cells > best.cells ? each : best)).mark;
+  const delimiter = options.delimiter ?? EXCEL_SEPARATOR.exec(source)?.[1] ?? commonest;
+  const later = header.split(delimiter).slice(1);
+  const isSpaced = later.length > 0 && later.every((cell) => cell.startsWith(' '));
+  return { ...options, delimiter, trim_fields: options.trim_fields ?? isSpaced };
+}
+
+const filledCells = (row: readonly string[]): number => row.filter((cell) => cell.trim()).length;
+
+function refuseTitle([first = [], ...body]: readonly string[][]): void {
+  const [title = ''] = first;
+  if (title.trim() && filledCells(first) === 1 && body.some((row) => filledCells(row) > 1))
+    fail(
+      `the first line, ${quote(title)}, names one column, and later lines have more. Remove it if it is a title, or give the option has_header`,
+    );
+}
+
 export function parseTable(
   source: string,
   options: CsvOptions,
 ): { _type: string; headers: string[]; rows: string[][] } {
-  const rows = parseRows(source, options);
+  const all = parseRows(source.replace(EXCEL_SEPARATOR, ''), dialectOf(source, options));
+  const rows = options.skip_empty_lines === false ? all : all.filter((row) => filledCells(row) > 0);
+  if (typeof options.has_header !== 'boolean') refuseTitle(rows);
   const hasHeader = options.has_header ?? true;
-  const [first = '', ...others] = rows[0] ?? [];
-  const separator = /[;\t]/.exec(first)?.[0];
-  if (hasHeader && separator && others.length === 0 && !options.delimiter)
-    fail(`line 1 is split by ${JSON.stringify(separator)}, not by commas. Give the option delimiter`);
   const keys = new Map(Object.entries(options.header_labels ?? {}).map(([key, label]) => [label, key]));
   const headers = hasHeader ? (rows.shift() ?? []) : [];
   return { _type: 'CsvContent', headers: headers.map((label) => keys.get(label) ?? label), rows };
@@ -48,7 +74,8 @@ export function parseTable(
 /** The byte at which each record's line ends, with its line end. */
 export function recordEnds(bytes: Buffer): number[] {
   const ends: number[] = [];
-  parse(bytes, { ...parserOptions({ skip_empty_lines: false }), on_record: (_, at) => void ends.push(at.bytes) });
+  const options = dialectOf(bytes.toString(), { skip_empty_lines: false });
+  parse(bytes, { ...parserOptions(options), on_record: (_, at) => void ends.push(at.bytes) });
   return ends;
 }
 
@@ -57,11 +84,12 @@ export function formatRow(values: readonly unknown[], options: CsvOptions): stri
   const cells = values
     .map((value) => (Array.isArray(value) || isTable(value) ? toJson(value) : String(value ?? '')))
     .map((cell) => (options.escape_formulas && isFormula(cell) ? `'${cell}` : cell));
-  const quote = options.quote ?? '"';
-  const marks = { delimiter: options.delimiter ?? ',', quote, escape: options.escape ?? quote };
   // A lone empty cell would otherwise be an empty line, which readers skip.
-  return stringify([cells], { ...marks, eof: false, quoted_match: cells.length === 1 ? /^$|\r/ : /\r/ });
+  return stringify([cells], { ...marksOf(options), eof: false, quoted_match: cells.length === 1 ? /^$|\r/ : /\r/ });
 }
 
-export const labelsOf = (keys: readonly string[], { header_labels }: CsvOptions): string[] =>
-  keys.map((key) => own(header_labels ?? {}, key) ?? key);
+export function formatTable(rows: readonly unknown[][], options: CsvOptions, keys?: readonly string[] | null): string {
+  const labels = keys?.map((key) => own(options.header_labels ?? {}, key) ?? key);
+  const head = labels?.length && !options.skip_header_row ? [labels] : [];
+  return [...head, ...rows].map((values) => `${formatRow(values, options)}\n`).join('');
+}

@@ -1,9 +1,12 @@
 import { parse } from 'lossless-json';
+import { LIMITS } from '../../format/limits.ts';
 import { positionAt } from '../../format/text.ts';
 import { fail, messageOf, reading } from '../errors.ts';
 import { exactFloat, exactInteger, isIntegerText } from '../values.ts';
 
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'|\/\/[^\n]*|\/\*.*?\*\/|[\p{L}\d_$.+-]+|\s+|./gsu;
+/** A string or comment that is never closed runs to the end, so that no text is searched twice. */
+const TOKEN =
+  /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|[\p{L}\d_$.+-]+|\s+|./gsu;
 
 const parseStrictly = (json: string): unknown =>
   parse(json, undefined, {
@@ -44,6 +47,7 @@ export function parseLooseJson(source: string): unknown {
     try {
       return json.trim() === '' ? undefined : parseStrictly(json);
     } catch (error) {
+      if (error instanceof RangeError) fail(`the JSON is nested deeper than ${LIMITS.jsonDepth} levels`);
       const cause = messageOf(error).replace(/at position (\d+)/, (_, at) => `on line ${positionAt(json, +at).line}`);
       return fail(`this is not JSON: ${cause}`);
     }

@@ -11,14 +11,18 @@ const ATTRIBUTE = /([^\s=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?/g;
 export function findTags(source: string, names: readonly string[], most = Infinity): { tags: Tag[]; rest: string } {
   const opening = new RegExp(OPENING);
   const wanted = new Set(names);
+  const unclosed = new Set<string>();
   const tags: Tag[] = [];
   let [rest, from] = ['', 0];
   for (let match = opening.exec(source); match && tags.length < most; match = opening.exec(source)) {
     const [, tag = '', attributes = '', selfClosing] = match;
-    if (!wanted.has(tag)) continue;
+    if (!wanted.has(tag) || (!selfClosing && unclosed.has(tag))) continue;
     const closing = selfClosing ? '' : `</${tag}>`;
     const end = source.indexOf(closing, opening.lastIndex);
-    if (end < 0) continue;
+    if (end < 0) {
+      unclosed.add(tag);
+      continue;
+    }
     const pairs = [...attributes.matchAll(ATTRIBUTE)].map(([, key, ...forms]) => [key, forms.find(Boolean) ?? '']);
     const content = source.slice(opening.lastIndex, end);
     tags.push({ tag, ...(pairs.length > 0 && { attrs: Object.fromEntries(pairs) }), content });

@@ -19,7 +19,24 @@ export interface Entry {
   read(): Buffer;
 }
 
+function checkCount(files: number, what: string): void {
+  if (files > MOST_ENTRIES) fail(`${what} is over the limit of ${withCommas(MOST_ENTRIES)} files`);
+}
+
+function checkSize(sizes: readonly number[], what: string): void {
+  if (sizes.reduce((sum, size) => sum + size, 0) > MOST_ARCHIVE_BYTES)
+    fail(`${what} holds more than the limit of ${inMib(MOST_ARCHIVE_BYTES)}`);
+}
+
+export function loadArchive(file: string): Promise<Buffer> {
+  checkSize([statSync(file, { throwIfNoEntry: false })?.size ?? 0], file);
+  return readBytes(file);
+}
+
 export async function zipFiles(dir: string, names: readonly string[]): Promise<Buffer> {
+  checkCount(names.length, dir);
+  const sizes = names.map((name) => statSync(path.join(dir, name)).size);
+  checkSize(sizes, dir);
   const zip = new AdmZip();
   for (const name of names.toSorted()) {
     const file = path.join(dir, name);
@@ -30,10 +47,13 @@ export async function zipFiles(dir: string, names: readonly string[]): Promise<B
 
 /** `what` names the archive in errors. */
 export function readArchive(bytes: Buffer, what: string): Entry[] {
-  const entries = reading(`${what} is not a ZIP archive`, () => new AdmZip(bytes, { noSort: true }).getEntries());
-  if (entries.length > MOST_ENTRIES) fail(`${what} is over the limit of ${withCommas(MOST_ENTRIES)} files`);
-  if (entries.reduce((sum, { header }) => sum + header.size, 0) > MOST_ARCHIVE_BYTES)
-    fail(`${what} unpacks to more than the limit of ${inMib(MOST_ARCHIVE_BYTES)}`);
+  const notZip = `${what} is not a ZIP archive`;
+  const zip = reading(notZip, () => new AdmZip(bytes, { noSort: true }));
+  checkCount(zip.getEntryCount(), what);
+  const entries = reading(notZip, () => zip.getEntries());
+  // The library holds a deflated entry to its declared size, but copies a stored one whole.
+  const sizes = entries.map(({ header }) => Math.max(header.size, header.compressedSize));
+  checkSize(sizes, what);
   return entries.map((entry) => ({
     name: entry.entryName,
     mode: entry.attr >>> 16,
@@ -50,6 +70,7 @@ export async function extractInto(dir: string, entries: readonly Entry[]): Promi
     .filter(({ name }) => !/[/\\]$/.test(name))
     .map(({ name, mode, read }) => {
       if (isSymlink(mode)) fail(`the archive's entry ${quote(name)} is a symlink`);
+      if (/\p{Cc}/u.test(name)) fail(`the archive's entry ${quote(name)} has a control character in its name`);
       const file = realPlace(path.resolve(root, name.replaceAll('\\', '/')));
       if (file === root || !isWithin(file, root))
         fail(`the archive's entry ${quote(name)} would land outside the folder that it is unpacked into`);

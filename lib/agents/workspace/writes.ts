@@ -61,6 +61,15 @@ export function writeWhole(file: string, content: string | Uint8Array, newMode?:
   });
 }
 
+const lastEdits = new Map<string, Promise<unknown>>();
+
+/** Inputs that read a file in order to rewrite it take turns, or one would undo another's change. */
+export function editing<Result>(file: string, edit: () => Promise<Result>): Promise<Result> {
+  const turn = (lastEdits.get(file) ?? Promise.resolve()).then(edit, edit);
+  lastEdits.set(file, turn);
+  return turn.finally(() => lastEdits.get(file) === turn && lastEdits.delete(file));
+}
+
 export const copyWhole = (source: string, file: string): Promise<void> =>
   withDraft(file, (draft) => copyFile(source, draft));
 

@@ -36,6 +36,7 @@ function liveLines(run: RunProgress): string[] {
 /** Shows a run: what the agent gives on stdout, and everything about it on stderr. */
 export class Display {
   readonly #verbose: boolean;
+  readonly #isDry: boolean;
   readonly #live: LiveArea | undefined;
   /** Each run that is under way, and when it began. */
   readonly #runs = new Map<RunProgress, number>();
@@ -43,7 +44,8 @@ export class Display {
   /** A question with no line end is waiting for its answer, and must not be drawn over. */
   #isMidLine = false;
 
-  constructor({ verbose = false, live }: { verbose?: boolean; live?: LiveArea }) {
+  constructor({ verbose = false, isDry = false, live }: { verbose?: boolean; isDry?: boolean; live?: LiveArea }) {
+    this.#isDry = isDry;
     this.#verbose = verbose;
     this.#live = live;
   }
@@ -111,7 +113,7 @@ export class Display {
       tokens.input + tokens.output > 0 && `${tokens.input} tokens in, ${tokens.output} out`,
       duration(performance.now() - began),
     ];
-    this.note(`${oneLine(run.label)}: ${counts.filter(Boolean).join(', ')}`);
+    this.note(`${oneLine(run.label)}${this.#isDry ? ' (dry run)' : ''}: ${counts.filter(Boolean).join(', ')}`);
     this.#live?.done();
   }
 

@@ -49,7 +49,7 @@ export async function run(name: string, flags: AgentFlags): Promise<void> {
     onTerminal && !flags.oldTerm
       ? (await import('log-update')).createLogUpdate(process.stderr, { showCursor: true })
       : undefined;
-  const display = new Display({ verbose: flags.verbose, live });
+  const display = new Display({ verbose: flags.verbose, isDry: flags.dry !== undefined, live });
   const takesKeys = !flags.singleShot && process.stdin.isTTY && process.stdout.isTTY;
   const again = new Again({ takesKeys, watched: flags.watch ? file : undefined });
   try {

@@ -30,7 +30,11 @@ export function runAgentsToo<Flags>(
   const inputs: string[] = [];
   command.on('option:input', (input: string) => inputs.push(input));
 
-  command.action(async (target: string, flags: Flags & AgentFlags) => {
+  command.allowExcessArguments().action(async (target: string, flags: Flags & AgentFlags) => {
+    if (command.args.length > 1) {
+      const hint = flags.onFiles ? '. Put quotes around the glob of -f, so that the shell does not expand it' : '';
+      command.error(`error: run takes one target, and was given ${command.args.length}${hint}`);
+    }
     const forAgent = isAgent(target);
     const misplaced = command.options.find(
       (option) =>

@@ -1,10 +1,13 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import * as z from 'zod';
 import { own } from '../../../format/values.ts';
 import { type CsvOptions, csvOptions } from '../../syntax/csv-options.ts';
 import { parseJsonLines, parseLooseJson } from '../../syntax/json.ts';
 import { parseToml } from '../../syntax/toml.ts';
+import { kindOf } from '../../target.ts';
 import { anything, isEmptyTable, list, record, text, toJson } from '../../values.ts';
-import { readBytes } from '../../workspace/file-info.ts';
+import { type FileInfo, readBytes } from '../../workspace/file-info.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { type ApiFunction, type ApiModule, define, document } from '../define.ts';
 import { append, parsed, save } from './access.ts';
 import { spansOf } from './reading.ts';
@@ -27,14 +30,40 @@ const loader = (parse: (source: string) => unknown): ApiFunction =>
 
 const jsonLines = (values: readonly unknown[]): string => values.map((value) => `${toJson(value)}\n`).join('');
 
-async function csvText(
-  rows: readonly unknown[][],
-  given: CsvOptions,
-  headers?: readonly string[] | null,
-): Promise<string> {
-  const { formatRow, labelsOf } = await csv();
-  const head = headers?.length && !given.skip_header_row ? [labelsOf(headers, given)] : [];
-  return [...head, ...rows].map((values) => `${formatRow(values, given)}\n`).join('');
+const PEEK_BYTES = 4096;
+
+/** How a file starts, and whether its last line lacks a line end. */
+function peek(file: string): { start: string; isOpenEnded: boolean } {
+  if (kindOf(file) !== 'file') return { start: '', isOpenEnded: false };
+  const descriptor = openSync(file, 'r');
+  const textAt = (position: number): string => {
+    const bytes = Buffer.alloc(PEEK_BYTES);
+    return bytes.toString('utf8', 0, readSync(descriptor, bytes, { position }));
+  };
+  try {
+    return {
+      start: textAt(0),
+      isOpenEnded: /[^\r\n\uFEFF]$/.test(textAt(Math.max(0, fstatSync(descriptor).size - 3))),
+    };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Records start on a line of their own, even in a file that an editor saved with no last line end. */
+function appendRecords(workspace: Workspace, given: string, linesFor: (start: string) => string): FileInfo {
+  const { start, isOpenEnded } = peek(workspace.writable(given));
+  return append(workspace, given, (isOpenEnded ? '\n' : '') + linesFor(start));
+}
+
+async function appendCsv(
+  workspace: Workspace,
+  given: string,
+  rows: unknown[][],
+  chosen: CsvOptions,
+): Promise<FileInfo> {
+  const { dialectOf, formatTable } = await csv();
+  return appendRecords(workspace, given, (start) => formatTable(rows, dialectOf(start, chosen)));
 }
 
 export const data: ApiModule = {
@@ -44,12 +73,12 @@ export const data: ApiModule = {
   load_yaml: loader(async (source) => (await import('../yaml.ts')).parseYaml(source)),
   append_json_line: document(
     define({ path: text, value: anything }, ({ path, value }, { workspace }) =>
-      append(workspace, path, jsonLines([value])),
+      appendRecords(workspace, path, () => jsonLines([value])),
     ),
   ),
   append_json_lines: document(
     define({ path: text, values: row }, ({ path, values }, { workspace }) =>
-      append(workspace, path, jsonLines(values)),
+      appendRecords(workspace, path, () => jsonLines(values)),
     ),
   ),
 
@@ -66,19 +95,19 @@ export const data: ApiModule = {
   save_as_csv: define({ path: text, sheet, options }, async ({ path, sheet, options }, { workspace }) => {
     const rows = sheet.rows ?? [];
     const headers = sheet.isBare && options.has_header ? rows.shift()?.map(String) : sheet.headers;
-    return save(workspace, path, await csvText(rows, options, headers));
+    return save(workspace, path, (await csv()).formatTable(rows, options, headers));
   }),
   save_records_as_csv: define(
     { path: text, records: list(record(z.record(z.string(), z.unknown()))), keys: list(text), options },
     async ({ path, records, keys, options }, { workspace }) => {
       const rows = records.map((each) => keys.map((key) => own(each, key)));
-      return save(workspace, path, await csvText(rows, options, keys));
+      return save(workspace, path, (await csv()).formatTable(rows, options, keys));
     },
   ),
-  append_csv_row: define({ path: text, values: row, options }, async ({ path, values, options }, { workspace }) =>
-    append(workspace, path, await csvText([values], options)),
+  append_csv_row: define({ path: text, values: row, options }, ({ path, values, options }, { workspace }) =>
+    appendCsv(workspace, path, [values], options),
   ),
-  append_csv_rows: define({ path: text, rows: list(row), options }, async ({ path, rows, options }, { workspace }) =>
-    append(workspace, path, await csvText(rows, options)),
+  append_csv_rows: define({ path: text, rows: list(row), options }, ({ path, rows, options }, { workspace }) =>
+    appendCsv(workspace, path, rows, options),
   ),
 };

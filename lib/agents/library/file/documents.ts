@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as z from 'zod';
-import { fail, messageOf } from '../../errors.ts';
+import { fail, messageOf, reading } from '../../errors.ts';
 import { joinLines, type MarkdownLine, scanFences } from '../../syntax/fences.ts';
 import { flag, settings, text, texts } from '../../values.ts';
-import { readBytes, readSource } from '../../workspace/file-info.ts';
+import { readSource } from '../../workspace/file-info.ts';
 import { type ApiFunction, type ApiModule, define } from '../define.ts';
 import { parsed, save } from './access.ts';
 
@@ -63,7 +63,11 @@ const htmlAsMarkdown = async (file: string, isSlimmed = true): Promise<string> =
   (await html()).toMarkdown(await (isSlimmed ? htmlAsSlim(file) : readSource(file)));
 
 async function docxAsMarkdown(file: string): Promise<string> {
-  const [{ default: mammoth }, buffer] = await Promise.all([import('mammoth'), readBytes(file)]);
+  const { loadArchive, readArchive } = await import('../../workspace/archive.ts');
+  const [{ default: mammoth }, buffer] = await Promise.all([import('mammoth'), loadArchive(file)]);
+  // A Word document is a ZIP archive, which mammoth would unpack with no limit.
+  for (const entry of reading(`${file} is not a Word document that can be read`, () => readArchive(buffer, 'it')))
+    entry.read();
   const { value } = await mammoth
     .convertToHtml({ buffer })
     .catch((error) => fail(`${file} is not a Word document: ${messageOf(error)}`));

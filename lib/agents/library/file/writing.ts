@@ -8,7 +8,7 @@ import { kindOf } from '../../target.ts';
 import { flag, settings, text } from '../../values.ts';
 import { type FileInfo, fileInfo, normalise, readBytes, readExactly } from '../../workspace/file-info.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { copyWhole, moveWhole } from '../../workspace/writes.ts';
+import { copyWhole, editing, moveWhole } from '../../workspace/writes.ts';
 import { type ApiFunction, type ApiModule, define } from '../define.ts';
 import { append, save, writtenInfo } from './access.ts';
 
@@ -63,22 +63,26 @@ export const writing: ApiModule = {
   }),
   ensure_exists: define(
     { path: text, content: text.nullish(), options: settings({ content_when_empty: flag }) },
-    async ({ path, content, options }, { workspace }) => {
+    ({ path, content, options }, { workspace }) => {
       const file = workspace.resolve(path);
-      const isWanting = !kindOf(file) || (options.content_when_empty && `${await readBytes(file)}`.trim() === '');
-      if (isWanting) await save(workspace, path, content ?? '');
-      return fileInfo(file, normalise(path));
+      return editing(file, async () => {
+        const isWanting = !kindOf(file) || (options.content_when_empty && `${await readBytes(file)}`.trim() === '');
+        if (isWanting) await save(workspace, path, content ?? '');
+        return fileInfo(file, normalise(path));
+      });
     },
   ),
   delete: define({ path: text }, ({ path }, { workspace }) => trash(workspace, path)),
   copy: transferring('copy'),
   move: transferring('move'),
-  save_changes: define({ path: text, changes: text }, async ({ path, changes }, { workspace }) => {
+  save_changes: define({ path: text, changes: text }, ({ path, changes }, { workspace }) => {
     const file = workspace.writable(path);
-    const { content, ...report } =
-      hasSearchBlocks(changes) && kindOf(file)
-        ? applySearchBlocks(await readExactly(file), changes)
-        : { content: changes, changed_count: 1 };
-    return new Results(await save(workspace, path, content), report);
+    return editing(file, async () => {
+      const { content, ...report } =
+        hasSearchBlocks(changes) && kindOf(file)
+          ? applySearchBlocks(await readExactly(file), changes)
+          : { content: changes, changed_count: 1 };
+      return new Results(await save(workspace, path, content), report);
+    });
   }),
 };
