@@ -6,13 +6,15 @@ export function useFolderDrop(onDrop: (entries: (FileSystemEntry | null)[]) => v
   const handle = useEffectEvent((event: DragEvent) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
-    setIsOver(event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null));
+    setIsOver(event.type === 'dragleave' ? event.relatedTarget !== null : event.type !== 'drop');
     // The entries can be taken only while the event is being handled.
     if (event.type === 'drop') onDrop([...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()));
   });
   useEffect(() => {
     const listening = new AbortController();
-    for (const type of ['dragover', 'dragleave', 'drop'] as const) addEventListener(type, handle, listening);
+    // The dialog opens under the pointer, and an element takes no drop unless its `dragenter` was accepted too.
+    for (const type of ['dragenter', 'dragover', 'dragleave', 'drop'] as const)
+      addEventListener(type, handle, listening);
     return () => listening.abort();
   }, []);
   return isOver;

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Reply } from '../../../lib/engine/outcome-schema.ts';
@@ -114,16 +114,4 @@ export class Aip {
     for (const child of this.#children.toReversed()) await stop(child);
     rmSync(this.home, { recursive: true, force: true });
   }
-}
-
-/** The text of a bundled example's files. */
-export function example(name: string): Record<string, string> {
-  const folder = path.join('examples', name);
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return Object.fromEntries(
-    files.map(({ parentPath, name: base }) => {
-      const file = path.join(parentPath, base);
-      return [path.relative(folder, file).replaceAll(path.sep, '/'), readFileSync(file, 'utf8')];
-    }),
-  );
 }

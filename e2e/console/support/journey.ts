@@ -4,6 +4,21 @@ import { expect } from './test.ts';
 export const ANGRY = 'I was charged twice this month and I am furious, fix it or I cancel';
 export const CALM = 'Hi, could you tell me whether my March invoice was a duplicate?';
 
+/** A model's answer to `triage` whose tone falls under its threshold. */
+export const UNSURE = [
+  { billing: true, tone: 'calm' },
+  {
+    resolver: 'llm',
+    model: 'test-model',
+    confidence: { billing: 0.98, tone: 0.54 },
+    probabilities: { tone: { calm: 0.54, angry: 0.46 } },
+  },
+] as const;
+
+export const region = (page: Page, name: string): Locator => page.getByRole('region', { name, exact: true });
+export const button = (within: Page | Locator, name: string | RegExp): Locator =>
+  within.getByRole('button', { name, exact: true });
+
 export const choose = (page: Page, question: string, answer: string): Promise<void> =>
   page.getByRole('radiogroup', { name: question }).getByRole('radio', { name: answer }).check();
 

@@ -1,73 +1,56 @@
-import { stringify } from 'yaml';
-import { RUNTIME_BLOCK } from '../../../lib/format/runtime-block.ts';
+import {
+  choice,
+  decision,
+  end,
+  readExample,
+  router,
+  script,
+  skillOf,
+  task,
+} from '../../../lib/format/testing/skills.ts';
 
 type Files = Record<string, string>;
 
-const fields = (types: Record<string, string>) => Object.entries(types).map(([name, type]) => ({ name, type }));
-
-function skill(name: string, description: string, steps: object[], files: Files): Files {
-  const head = stringify({ name, description, metadata: { 'aip-version': '0.6a1' } });
-  const body = stringify(
-    {
-      purpose: description,
-      trigger_when: ['A test needs it.'],
-      requires: { interpreter: { name: 'node' } },
-      steps: steps.map((step) => ({ description, ...step })),
-    },
-    { aliasDuplicateObjects: false },
-  );
-  return { 'SKILL.md': `---\n${head}---\n\n${RUNTIME_BLOCK}\n\n\`\`\`yaml\n${body}\`\`\`\n`, ...files };
+function named(name: string, steps: object[], files: Files): Files {
+  const skill = skillOf(steps, files);
+  return {
+    ...skill,
+    'SKILL.md': skill['SKILL.md'].replace('name: demo', `name: ${name}`).replace('name: python', 'name: node'),
+  };
 }
 
-const task = (name: string, inputs: object[], outputs: object[], inputs_to: string) => ({
-  name,
-  kind: 'client_task',
-  template: 'assets/task.md',
-  ...{ inputs, outputs, inputs_to },
-});
+export const example = (name: string): Files =>
+  Object.fromEntries(readExample(name).files.map(({ path, bytes }) => [path, Buffer.from(bytes).toString()]));
 
-const EVERY_TYPE = fields({
+/** billing-support, with each [text, replacement] applied to its SKILL.md. */
+export function billing(...edits: [string, string][]): Files {
+  const files = example('billing-support');
+  return { ...files, 'SKILL.md': edits.reduce((text, edit) => text.replace(...edit), files['SKILL.md']) };
+}
+
+const EVERY_TYPE = {
   note: 'string',
   count: 'integer',
   price: 'float',
   urgent: 'boolean',
   extra: 'object',
   tags: 'list[*]',
-});
+};
 
 /** Takes an input of every type, asks for a `flag`, an `amount` and a `remark`, and routes on the flag. */
-export const everyType = (description = 'Asks for a value of every type.'): Files =>
-  skill(
+export const everyType = (): Files =>
+  named(
     'every-type',
-    description,
     [
-      task('ask', EVERY_TYPE, fields({ flag: 'boolean', amount: 'integer', remark: 'string' }), 'by-flag'),
-      { name: 'by-flag', kind: 'router', branch_on: 'flag', branches: { true: 'explain', false: 'end' } },
-      task('explain', [], fields({ why: 'string' }), 'end'),
-      { name: 'end', kind: 'end', inputs: EVERY_TYPE },
+      task('ask', EVERY_TYPE, { flag: 'boolean', amount: 'integer', remark: 'string' }, 'by-flag'),
+      router('by-flag', 'flag', { true: 'explain', false: 'end' }),
+      task('explain', { note: 'string' }, { why: 'string' }, 'end'),
+      end(EVERY_TYPE),
     ],
     { 'assets/task.md': 'The note says: {note}' },
   );
 
-/** Its script fails with `complaint` on stderr the first time in each run, and works the second. */
-export const flaky = (): Files =>
-  skill(
-    'flaky',
-    'Charges a card, at the second try.',
-    [
-      {
-        name: 'charge',
-        kind: 'execution',
-        script: 'scripts/charge.mjs',
-        command: ['node', 'charge.mjs'],
-        inputs: fields({ complaint: 'string' }),
-        outputs: fields({ charged: 'boolean' }),
-        inputs_to: 'end',
-      },
-      { name: 'end', kind: 'end', inputs: fields({ charged: 'boolean' }) },
-    ],
-    {
-      'scripts/charge.mjs': `import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+const FAILS_ONCE = `import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 const mark = process.env.AIP_WORKDIR + '/tried';
 if (existsSync(mark)) console.log('{"charged": true}');
 else {
@@ -75,45 +58,30 @@ else {
   console.error(JSON.parse(readFileSync(0, 'utf8')).state.complaint);
   process.exitCode = 3;
 }
-`,
-    },
+`;
+
+/** Its script fails with `complaint` on stderr the first time in each run, and works the second. */
+export const flaky = (): Files =>
+  named(
+    'flaky',
+    [
+      script('charge', { complaint: 'string' }, { charged: 'boolean' }, 'end', {
+        script: 'scripts/charge.mjs',
+        command: ['node', 'charge.mjs'],
+      }),
+      end({ charged: 'boolean' }),
+    ],
+    { 'scripts/charge.mjs': FAILS_ONCE },
   );
 
-/** Stages of four steps, each with a loop and a way out to the end. */
-export function long(size: number): Files {
-  const stages = Math.floor((size - 1) / 4);
-  const subject = fields({ subject: 'string' });
-  const steps = Array.from({ length: stages }, (_, index) => {
-    const [n, next] = [index + 1, index + 1 < stages ? `judge-${index + 2}` : 'end'];
-    const verdict = {
-      type: 'choice',
-      instructions: 'How does it stand?',
-      criteria: { pass: null, fix: null, stop: null },
-    };
-    return [
-      {
-        name: `judge-${n}`,
-        kind: 'decision',
-        inputs: subject,
-        questions: { [`verdict_${n}`]: verdict },
-        inputs_to: `route-${n}`,
-      },
-      {
-        name: `route-${n}`,
-        kind: 'router',
-        branch_on: `verdict_${n}`,
-        branches: { pass: `record-${n}`, fix: `mend-${n}`, stop: 'end' },
-      },
-      task(`mend-${n}`, subject, fields({ [`fix_${n}`]: 'string' }), `judge-${n}`),
-      task(`record-${n}`, subject, fields({ [`note_${n}`]: 'string' }), next),
-    ];
-  }).flat();
-  return skill(
-    'long-audit',
-    'Checks a subject in many stages.',
-    [...steps, { name: 'end', kind: 'end', inputs: subject }],
-    {
-      'assets/task.md': 'Deal with {subject}.',
-    },
-  );
+/** Four steps to a stage, each stage with a loop and a way out to the end. */
+export function long(stages: number): Files {
+  const subject = { subject: 'string' };
+  const steps = Array.from({ length: stages }, (_, index) => index + 1).flatMap((n) => [
+    decision(`judge-${n}`, subject, { [`verdict_${n}`]: choice('pass', 'fix', 'stop') }, `route-${n}`),
+    router(`route-${n}`, `verdict_${n}`, { pass: `record-${n}`, fix: `mend-${n}`, stop: 'end' }),
+    task(`mend-${n}`, subject, { [`fix_${n}`]: 'string' }, `judge-${n}`),
+    task(`record-${n}`, subject, { [`note_${n}`]: 'string' }, n < stages ? `judge-${n + 1}` : 'end'),
+  ]);
+  return named('long-audit', [...steps, end(subject)], { 'assets/task.md': 'Deal with {subject}.' });
 }

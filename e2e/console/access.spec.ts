@@ -1,0 +1,79 @@
+import { button, CALM, region } from './support/journey.ts';
+import { billing } from './support/skills.ts';
+import { expect, expectAccessible, signIn, test } from './support/test.ts';
+
+test('an admin adds a user, changes their scopes, makes and revokes a token, and disables them', async ({
+  page,
+  aip,
+}) => {
+  await aip.serve();
+  await signIn(page, await aip.link());
+  await page.getByRole('link', { name: /^Server/ }).click();
+  const dialog = page.getByRole('dialog');
+  const user = region(page, 'Users').getByRole('row', { name: 'support-lead' });
+
+  await button(page, 'Add a user').click();
+  await dialog.getByLabel('Name').fill('support-lead');
+  await expectAccessible(page);
+  await button(dialog, 'Add').click();
+  await button(user, 'Edit').click();
+  await dialog.getByRole('checkbox', { name: 'review' }).check();
+  await button(dialog, 'Save').click();
+  await expect(user).toContainText('runreview');
+
+  await button(page, 'Make a token').click();
+  await dialog.getByLabel('Belongs to').selectOption('support-lead');
+  await dialog.getByLabel('Label').fill('laptop');
+  await dialog.getByRole('checkbox', { name: 'run' }).uncheck();
+  await button(dialog, 'Make the token').click();
+  const token = await dialog.getByText(/^aip_/).innerText();
+  expect(await aip.call('/access/me', undefined, token)).toMatchObject({
+    actor: { name: 'support-lead' },
+    scopes: ['review'],
+  });
+  await button(dialog, 'Close').click();
+  await expect(page.getByText(token)).toHaveCount(0);
+
+  await button(page, 'Revoke').click();
+  await button(dialog, 'Revoke').click();
+  await expect(region(page, 'Tokens')).toContainText('Revoked');
+  await expect(aip.call('/access/me', undefined, token)).rejects.toThrow('invalid_token');
+  await button(user, 'Disable').click();
+  await button(dialog, 'Disable').click();
+  await expect(user).toContainText('Disabled');
+  await expect(region(page, 'Recent changes')).toContainText('owner disabled support-lead');
+});
+
+test('controls follow the scopes', async ({ page, aip, expectedErrors }) => {
+  await aip.serve();
+  await aip.publish(billing());
+  const { run_id } = await aip.start('billing-support', { message: CALM });
+  const sections = page.getByRole('navigation', { name: 'Sections' }).getByRole('link');
+  const forbidden = page.getByRole('heading', { name: 'You do not have access' });
+  const controls = page
+    .getByRole('main')
+    .locator('a, button')
+    .filter({ hasText: /^\s*(Publish|Run|Start a run|Run again|Answer|Cancel run|Add a user|Make a token)$/ });
+
+  await signIn(page, await aip.link(await aip.user('auditor', ['read'])));
+  await expect(sections).toHaveText(['Catalog', /^Inbox/, 'History', 'Governance']);
+  for (const [screen, shows] of [
+    ['', 'Handle a customer'],
+    ['/catalog/billing-support/revisions', 'owner published'],
+    [`/runs/${run_id}`, 'This waits for owner'],
+    ['/server', 'Youauditor'],
+  ]) {
+    await page.goto(`${aip.url}/console${screen}`);
+    await expect(page.getByRole('main')).toContainText(shows);
+    await expect(controls.or(button(page, /^(Pin|Retire) /))).toHaveCount(0);
+  }
+
+  await signIn(page, await aip.link(await aip.user('requester', ['run'])));
+  await expect(sections).toHaveText(['Catalog', 'Run', 'Inbox', 'History']);
+  await expect(controls).toHaveText(['Run']);
+  expectedErrors.push(/status of 403/);
+  for (const screen of [`/runs/${run_id}`, '/governance']) {
+    await page.goto(`${aip.url}/console${screen}`);
+    await expect(forbidden).toBeVisible();
+  }
+});
