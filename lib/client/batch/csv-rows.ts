@@ -4,11 +4,12 @@ import type { Json, JsonObject, ValueType } from '../../format/values.ts';
 import { didYouMean, quote, quoteAll } from '../../format/wording.ts';
 import { readTyped } from '../../protocol/typed-text.ts';
 import { type BatchFile, badBatch, type InputTypes, rowOf } from './row.ts';
-import { plainNumber, refuseRounded } from './sheet-number.ts';
+import { decimalMarksIn, type NumberStyle, plainNumber, refuseRounded } from './sheet-number.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** A title, a date or Excel's `sep=;` may come before the header. */
 const HEADER_WITHIN = 20;
+const TOTALS = /^((grand )?totals?|sum):?$/i;
 
 interface Line {
   cells: string[];
@@ -84,12 +85,14 @@ function tableIn(text: string, file: string, names: string[]): Table {
   );
 }
 
-function cellValue(cell: string | undefined, name: string, type: ValueType, delimiter: string): Json {
+const isNumeric = (type: ValueType): boolean => type === 'integer' || type === 'float';
+const badRow = (message: string): Refusal => new Refusal('invalid_input', message, { missing: [], invalid: [] });
+
+function cellValue(cell: string | undefined, name: string, type: ValueType, style: NumberStyle): Json {
   if (cell === undefined || (cell === '' && type !== 'string'))
     throw new Refusal('invalid_input', `${name} is missing.`, { missing: [name], invalid: [] });
   if (type === 'integer' || type === 'string') refuseRounded(cell, name);
-  if (type === 'integer' || type === 'float')
-    return readTyped(plainNumber(cell, name, { semicolons: delimiter === ';' }), type, name);
+  if (isNumeric(type)) return readTyped(plainNumber(cell, name, style), type, name);
   return readTyped(type === 'boolean' ? cell.replace(/^1$/, 'yes').replace(/^0$/, 'no') : cell, type, name);
 }
 
@@ -102,12 +105,22 @@ export function csvRows(text: string, file: string, types: InputTypes): BatchFil
     return { name, type, at };
   });
 
+  const numbers = columns.filter(({ type }) => isNumeric(type));
+  const marks = decimalMarksIn(numbers.flatMap(({ at }) => body.map(({ cells }) => cells[at] ?? '')));
+  // Semicolons come from where the comma is the decimal mark, and nobody gives an integer three decimals.
+  const styleOf = (type: ValueType): NumberStyle => ({ marks, pointIsLikely: delimiter !== ';' && type === 'float' });
+
   const inputOf = (cells: string[]): JsonObject => {
     if (cells.slice(header.length).some(Boolean)) {
-      const message = `The row has ${cells.length} cells, and the header ${header.length}. A cell that holds ${JSON.stringify(delimiter)} needs quotes around it.`;
-      throw new Refusal('invalid_input', message, { missing: [], invalid: [] });
+      throw badRow(
+        `The row has ${cells.length} cells, and the header ${header.length}. A cell that holds ${JSON.stringify(delimiter)} needs quotes around it.`,
+      );
     }
-    return Object.fromEntries(columns.map(({ name, type, at }) => [name, cellValue(cells[at], name, type, delimiter)]));
+    if (header.length > 1 && cells === body.at(-1)?.cells && TOTALS.test(cells.find(Boolean) ?? ''))
+      throw badRow("This looks like the sheet's totals. Remove it, or move it up if it is a row to run.");
+    return Object.fromEntries(
+      columns.map(({ name, type, at }) => [name, cellValue(cells[at], name, type, styleOf(type))]),
+    );
   };
   return {
     // Files that were joined end to end repeat their header.

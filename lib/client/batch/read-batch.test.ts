@@ -18,6 +18,7 @@ test.each([
   `sep=;\nfull_name;amount;paid\n${NAME};1.234,50;yes\n`,
   `Claims for March,,,\n\n,paid,amount,full_name\n,1, 1234.5, ${NAME}\n`,
   `id\tfull_name\tamount\tpaid\r\t${NAME}\t1 234,5\ty\rid\tfull_name\tamount\tpaid\r`,
+  `\`\`\`csv\nfull_name,amount,paid\n${NAME},1234.5,true\n\`\`\`\n`,
 ])('%j is the same row', async (content) => {
   expect(await read(content)).toEqual([ROW]);
 });
@@ -28,7 +29,7 @@ test('text stays as it was typed, and a lone column keeps its commas', async () 
 });
 
 test.each([
-  ['a,"1,234",yes', 'line 2: amount is 1,234, which could mean 1234 or 1.2340'],
+  ['a,"$1,234.50",yes', 'line 2: amount is "$1,234.50", and must be a number with no unit'],
   ['a,,yes', 'line 2: amount is missing'],
   ['a,1,maybe', 'line 2: paid must be yes or no'],
   ['a,b,1,yes', 'line 2: The row has 4 cells, and the header 3'],
@@ -37,6 +38,30 @@ test.each([
 ])('the row %j is refused alone', async (line, message) => {
   const rows = await read(`full_name,amount,paid\n${line}\n${NAME},1234.5,yes`);
   expect(rows).toEqual([expect.stringContaining(message), ROW]);
+});
+
+const twoWays = (text) => expect.stringContaining(`n is ${text}, which could mean`);
+
+test.each([
+  ['float', '\t', ['1,234', '0.5'], [1234, 0.5]],
+  ['float', '\t', ['1.234', '0,5'], [1234, 0.5]],
+  ['float', ';', ['1,234', '1.234,5'], [1.234, 1234.5]],
+  ['integer', '\t', ['12.000', '1.000.000'], [12_000, 1_000_000]],
+  ['float', '\t', ['1.234', '1,234'], [1.234, twoWays('1,234')]],
+  ['float', ';', ['1.234', '7'], [twoWays('1.234'), 7]],
+  ['integer', '\t', ['12.000', '7'], [twoWays('12.000'), 7]],
+  ['float', '\t', ['1.234', '0,5', '0.5'], [twoWays('1.234'), 0.5, 0.5]],
+])("a %s is read by its file's decimal mark: %j, %j", async (type, delimiter, cells, expected) => {
+  const rows = await read(['n', ...cells].map((cell) => `${cell}${delimiter}x`).join('\n'), { n: type });
+  expect(rows.map((row) => row.n ?? row)).toEqual(expected);
+});
+
+test('a last row of totals is not run', async () => {
+  expect(await read('payee,amount\nTotal,2\nAda,3\nTotal,5\n', { payee: 'string', amount: 'float' })).toEqual([
+    { payee: 'Total', amount: 2 },
+    { payee: 'Ada', amount: 3 },
+    expect.stringContaining("line 4: This looks like the sheet's totals"),
+  ]);
 });
 
 test.each([

@@ -18,7 +18,8 @@ async function textOf(file: string): Promise<string> {
   const text = decodeUtf8(bytes);
   if (text === undefined || text.includes('\0'))
     throw badBatch(`${file} is not UTF-8 text. In a spreadsheet, save it as "CSV UTF-8".`);
-  return text;
+  // A table that was copied from a chat keeps its fence.
+  return text.replace(/^```\w*([\r\n].*)```\s*$/s, '$1');
 }
 
 /** The rows of a JSON Lines or CSV file. A fault in one row is that row's result, and stops no other. */
