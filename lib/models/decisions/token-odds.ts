@@ -25,6 +25,10 @@ function tokensOfValue(tokens: readonly ReplyToken[], key: string, withEnd: bool
   });
 }
 
+/** llama.cpp gives a character of several tokens as one, with the odds of the last alone, which are near 1. */
+const isFolded = ({ token, top_logprobs: likeliest }: ReplyToken): boolean =>
+  /\P{ASCII}/u.test(token) && !likeliest?.some((each) => each.token === token);
+
 /**
  * How likely the model was to write the label that it wrote. Whatever chance it gave to text that is
  * no label counts against it, so this errs towards review. Nothing, where the tokens do not tell.
@@ -38,7 +42,7 @@ export function oddsOf(tokens: readonly ReplyToken[], key: string, chosen: strin
     others.some((label) => label.startsWith(chosen)),
   );
   const [first] = spelling;
-  if (!first || !spelling.every(({ logprob }) => Number.isFinite(logprob))) return undefined;
+  if (!first || spelling.some(isFolded) || !spelling.every(({ logprob }) => Number.isFinite(logprob))) return undefined;
   const rivals = (first.top_logprobs ?? []).filter(({ token }) => token !== first.token);
   if (rivals.length > 0 && rivals.every(({ logprob }) => logprob <= RULED_OUT)) return undefined;
 
@@ -46,7 +50,9 @@ export function oddsOf(tokens: readonly ReplyToken[], key: string, chosen: strin
   for (const { token, logprob } of rivals) {
     const opening = token.replace(/^[\s":]+/, '');
     const [label, another] = labels.filter((each) => each.startsWith(opening));
-    if (label === undefined || another !== undefined || label === chosen || !Number.isFinite(logprob)) continue;
+    if (label === undefined || another !== undefined || !Number.isFinite(logprob)) continue;
+    // `true` and ` true` are one answer, but a mere start of the chosen label may go on to be anything.
+    if (label === chosen && opening !== chosen) continue;
     chances.set(label, (chances.get(label) ?? 0) + Math.exp(logprob));
   }
   const probabilities = Object.fromEntries([...chances].map(([label, p]) => [label, toFourPlaces(Math.min(1, p))]));
