@@ -256,6 +256,16 @@ describe('an agent', () => {
     );
   });
 
+  test.each([
+    ['gpt-4o', { type: 'json_object' }],
+    ['genai_1::m', { type: 'json_schema', json_schema: { strict: false } }],
+  ])('holds %s to as much of an open output as its provider can', async (model, response_format) => {
+    const { run, requests } = await setUp({ files, script: [result({ outputs: { points: [1] } })] });
+    await run({}, { agent: { ...agent, model } });
+    expect(requests[0].body).toMatchObject({ response_format });
+    expect(requests[0].body).not.toHaveProperty('strictJsonSchema');
+  });
+
   test('may decline, which leaves the pause standing', async () => {
     const { run, client } = await setUp({ files, script: [result({ decline: 'It needs a phone call.' })] });
     const paused = await run({}, { agent });

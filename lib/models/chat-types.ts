@@ -22,8 +22,10 @@ export interface ChatRequest {
   topP?: number;
   /** Sent, if any message is cached, to providers that group their cache by a key. */
   cacheKey?: string;
-  /** Holds the reply to this JSON Schema, or to any JSON object if true. */
-  json?: Record<string, unknown> | true;
+  /** Holds the reply to this JSON Schema. */
+  json?: Record<string, unknown>;
+  /** `json` leaves some object or list open. A provider that takes no such schema is asked for any JSON object. */
+  open?: boolean;
   /** Asks for `tokens`, which only some providers and models give. */
   logprobs?: boolean;
   signal?: AbortSignal;

@@ -81,8 +81,10 @@ function failureOf(error: unknown, { baseUrl }: Endpoint): Failure {
 }
 
 function callOf(request: ChatRequest, protocol: Protocol): LanguageModelV3CallOptions {
-  const { messages, temperature, topP, json } = request;
-  const responseFormat = json && { type: 'json' as const, schema: json === true ? undefined : json };
+  const { messages, temperature, topP, json, open } = request;
+  // llama.cpp holds a reply to nothing unless it has a schema.
+  const takesSchema = !open || protocol === 'compatible' || protocol === 'ollama';
+  const responseFormat = json && { type: 'json' as const, schema: takesSchema ? json : undefined };
   return { prompt: promptOf(messages, protocol), temperature, topP, responseFormat };
 }
 
@@ -97,7 +99,7 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
       ([endpoint, connect]) => [endpoint, connect({ ...model, ...endpoint })],
     );
     const [endpoint, send] = await connection;
-    const { signal, logprobs = false } = request;
+    const { signal, logprobs = false, open = false } = request;
     const cacheKey = request.messages.some(({ cache }) => cache) ? request.cacheKey : undefined;
     const call = callOf(request, model.provider.protocol);
 
@@ -109,7 +111,7 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
       signal?.addEventListener('abort', abort);
       let failure: Failure;
       try {
-        return replyOf(await send({ ...call, abortSignal: stop.signal }, { cacheKey, logprobs }), model);
+        return replyOf(await send({ ...call, abortSignal: stop.signal }, { cacheKey, logprobs, open }), model);
       } catch (error) {
         signal?.throwIfAborted();
         // A model that ran out of time may still be billed, so it is not asked again unprompted.

@@ -21,11 +21,13 @@ export interface Declined {
 }
 
 const LONGEST_REASON = 1_000;
-const SCALARS: Partial<Record<ValueType, string>> = {
-  string: 'string',
-  integer: 'integer',
-  float: 'number',
-  boolean: 'boolean',
+const SCHEMAS: Record<ValueType, JsonSchema> = {
+  string: { type: 'string' },
+  integer: { type: 'integer' },
+  float: { type: 'number' },
+  boolean: { type: 'boolean' },
+  object: { type: 'object', additionalProperties: true },
+  'list[*]': { type: 'array' },
 };
 
 function instructions({ outputs, references }: TaskRequest): string {
@@ -43,10 +45,8 @@ function instructions({ outputs, references }: TaskRequest): string {
   ].join('\n\n');
 }
 
-/** Strict schemas cannot leave an object or a list open, so with those the reply is only held to be JSON. */
-function schemaOf({ outputs, references }: TaskRequest): JsonSchema | true {
-  const types = Object.entries(outputs).map(([name, type]) => [name, { type: SCALARS[type] }] as const);
-  if (types.some(([, { type }]) => !type)) return true;
+function schemaOf({ outputs, references }: TaskRequest): JsonSchema {
+  const types = Object.entries(outputs).map(([name, type]) => [name, SCHEMAS[type]] as const);
   const uris = references.map(({ uri }) => uri);
   const anyOf = [
     objectOf({ outputs: objectOf(Object.fromEntries(types)) }),
@@ -72,6 +72,7 @@ export class TaskAgent {
         { role: 'user', text: `${request.task.trim()}\n\nThe step's inputs:\n${JSON.stringify(request.state)}` },
       ],
       json: schemaOf(request),
+      open: Object.values(request.outputs).some((type) => type === 'object' || type === 'list[*]'),
       signal: request.signal,
     });
     const shape = shapeOfFields(Object.entries(request.outputs).map(([name, type]) => ({ name, type })));

@@ -10,9 +10,10 @@ interface Completion {
 export const connect: Connect = ({ baseUrl, key, id, effort }) => {
   const settings = { name: 'endpoint', baseURL: baseUrl, apiKey: key, fetch: httpFetch };
   const model = createOpenAICompatible({ ...settings, supportsStructuredOutputs: true }).chatModel(id);
-  return async (call, { cacheKey, logprobs }) => {
-    // Options under the provider's name go into the request as they are.
+  return async (call, { cacheKey, logprobs, open }) => {
+    // Options that the package does not know go into the request as they are.
     const endpoint = {
+      strictJsonSchema: !open,
       reasoning_effort: effort,
       prompt_cache_key: cacheKey,
       ...(logprobs && { logprobs, top_logprobs: TOP_LOGPROBS }),

@@ -6,6 +6,7 @@ import type { Effort, ResolvedModel } from '../model-name.ts';
 export interface CallExtras {
   cacheKey?: string;
   logprobs: boolean;
+  open: boolean;
 }
 
 export type WireResult = LanguageModelV3GenerateResult & { tokens?: ReplyToken[] | null };
