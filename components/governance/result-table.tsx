@@ -1,12 +1,12 @@
 import { Popover } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { type Json, type JsonObject, own } from '@/lib/format/values.ts';
+import { columnsOf, plainText } from '@/lib/protocol/csv.ts';
 import { links } from '../shell/links.ts';
 import { Button } from '../ui/button.tsx';
 import { duration, percent, shortRevision } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { type Column, Table } from '../ui/table.tsx';
-import { columnsOf, plainText } from './csv.ts';
 import { headingOf } from './names.ts';
 
 const AT_A_TIME = 100;

@@ -17,6 +17,7 @@ export const AWAITING: Record<Awaited, string> = {
   decision: 'Decision',
   review: 'Review',
   client_task: 'Task',
+  approval: 'Approval',
   claim: 'Script waiting',
   script: 'Script running',
 };

@@ -11,13 +11,15 @@ test('aip up --demo fills a store of its own, so that every screen has something
   const api = callsTo(up.url, 'demo');
 
   const runs = await api.get('/runs?limit=1000');
-  expect(runs).toHaveLength(320);
+  expect(runs).toHaveLength(322);
+  expect(runs.filter(({ awaiting }) => awaiting === 'approval').length).toBeGreaterThanOrEqual(2);
   expect(new Set(runs.map(({ status }) => status))).toEqual(new Set(['done', 'failed', 'cancelled', 'paused']));
   expect(new Set(runs.map(({ started_by }) => started_by.name))).toEqual(new Set(['demo-agent']));
   expect(runs.filter(({ updated_at }) => Date.parse(updated_at) > Date.now())).toEqual([]);
   expect((await api.get('/catalog'))[0].revisions).toHaveLength(2);
   for (const query of [
     'overridden-decisions',
+    'approvals',
     'manual-decisions',
     'failing-scripts',
     'untaken-branches',

@@ -57,8 +57,12 @@ export const run = (target: string, flags: DriveFlags): Promise<void> =>
     return client.run(target, whole as object, { ...options, workdir, runFile, delegate });
   });
 
-export const resume = (ref: string, flags: DriveFlags): Promise<void> =>
-  drive(flags, ({ client, input, options }) => client.resume(ref, input as object | undefined, options));
+export type ResumeFlags = DriveFlags & { comment?: string };
+
+export const resume = (ref: string, flags: ResumeFlags): Promise<void> =>
+  drive(flags, ({ client, input, options }) =>
+    client.resume(ref, input as object | undefined, { ...options, comment: flags.comment }),
+  );
 
 export type ForkFlags = DriveFlags & Pick<ForkOptions, 'at' | 'visit'>;
 

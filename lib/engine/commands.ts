@@ -21,6 +21,8 @@ export interface Answer extends TakesLease {
   step?: string;
   answer?: Json;
   attribution?: unknown;
+  /** Goes on the record of an approval. */
+  comment?: string;
 }
 
 export interface Claim {

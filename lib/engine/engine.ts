@@ -7,6 +7,7 @@ import type { StepOf } from '../format/schema.ts';
 import { branchFor } from '../format/steps.ts';
 import { type Json, type JsonObject, own } from '../format/values.ts';
 import { quote, quoteAll } from '../format/wording.ts';
+import { assertApprover, assertNoneInherited } from './approvals.ts';
 import { firstLink, type RunIdentity } from './chain.ts';
 import type { Answer, Claim, Command, Start } from './commands.ts';
 import { decide, settle, taskAttribution } from './decisions.ts';
@@ -25,6 +26,7 @@ export function start(procedure: Procedure, identity: RunIdentity, command: Star
   const step = procedure.start.name;
   checkJson(input, 'The input', 'invalid_input');
   assertFit(input, shapeOfFields(procedure.start.inputs), { what: 'The input', kind: 'invalid_input', step });
+  assertNoneInherited(procedure, inherited);
 
   const run = blankRun(identity, context.actor, context.at, firstLink(identity, context.sha256));
   const recorder = new Recorder(procedure, run, context);
@@ -80,7 +82,8 @@ function assertCurrent(run: Run, command: Command): void {
 
 function answered(procedure: Procedure, run: Run, command: Answer, context: Context): Event {
   const step = procedure.step(run.step) as WorkingStep;
-  const { answer, attribution } = command;
+  const { answer, attribution, comment } = command;
+  const isApproval = procedure.approvals.has(step.name);
   const { phase } = run;
   const unfit = (message: string, field: string): Refusal =>
     new Refusal('invalid_input', `Step ${quote(step.name)} ${message}`, {
@@ -89,6 +92,7 @@ function answered(procedure: Procedure, run: Run, command: Answer, context: Cont
       invalid: [field],
     });
 
+  if (comment !== undefined && !isApproval) throw unfit('is no approval, and takes no comment.', 'comment');
   if (answer === undefined) {
     if (phase.kind === 'failed') return { type: 'retry', step: step.name, payload: {} };
     const hint = phase.kind === 'review' ? ' To accept the proposed answers, send {}.' : '';
@@ -111,11 +115,17 @@ function answered(procedure: Procedure, run: Run, command: Answer, context: Cont
     if (leaseOf(run)?.holder.id !== context.actor.id) throw leaseHeld(run);
     return recordScript(step, input, answer);
   }
+  // Scopes are the host's to check.
+  if (isApproval) assertApprover({ actor: context.actor, reviews: true }, run, attribution);
   checkJson(answer, 'The answer', step.kind === 'decision' ? 'invalid_input' : 'invalid_output');
-  if (step.kind === 'client_task') return performed(procedure, step, input, answer, attribution);
-  return phase.kind === 'review'
-    ? settle(step, input, phase.proposal, answer, attribution)
-    : decide(step, input, answer, attribution, isDrawn(procedure, run, context));
+  const event =
+    step.kind === 'client_task'
+      ? performed(procedure, step, input, answer, attribution)
+      : phase.kind === 'review'
+        ? settle(step, input, phase.proposal, answer, attribution)
+        : decide(step, input, answer, attribution, isDrawn(procedure, run, context));
+  if (isApproval && event.type === 'step') event.payload.approval = { comment: comment ?? '' };
+  return event;
 }
 
 function performed(

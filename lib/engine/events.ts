@@ -64,18 +64,29 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 
 const stepKind = z.enum(['decision', 'execution', 'client_task', 'router', 'end']);
 
+/** Marks the answer to an approval, whether that was yes or no. */
+const approvalRecord = z.object({ comment: z.string() });
+
 const completed = {
   kind: stepKind,
   /** The end step's input is its result, which is stored once. */
   input: jsonObjectSchema.optional(),
   result: jsonObjectSchema,
   attribution: attributionSchema.optional(),
+  approval: approvalRecord.optional(),
   seconds: z.number().optional(),
   host: z.string().optional(),
 };
 
 /** The run that a fork was taken from, as it stood on coming to `step`. */
-export const parentSchema = z.object({ run_id: z.string(), step: z.string(), version: z.int(), head: z.string() });
+export const parentSchema = z.object({
+  run_id: z.string(),
+  step: z.string(),
+  version: z.int(),
+  head: z.string(),
+  /** Where the procedure has approvals: the ids of those who started the parent, and its parents. */
+  requesters: z.array(z.string()).optional(),
+});
 
 export const eventSchema = z.discriminatedUnion('type', [
   event('start', { input: jsonObjectSchema, delegate: z.boolean(), parent: parentSchema.optional() }),
@@ -98,6 +109,7 @@ export const historyEntrySchema = z.object({
   input: jsonObjectSchema,
   result: jsonObjectSchema,
   attribution: attributionSchema.optional(),
+  approval: approvalRecord.optional(),
   seconds: z.number().optional(),
   host: z.string().optional(),
   actor: actorSchema,

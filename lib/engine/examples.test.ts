@@ -6,7 +6,7 @@ import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { EXAMPLES, readExample, sha256, valid } from '../format/testing/skills.ts';
 import { validateSkill } from '../format/validate.ts';
 import { historyOf } from './history.ts';
-import { Driver } from './testing/driver.ts';
+import { Driver, REVIEWER } from './testing/driver.ts';
 
 let workdir = '';
 beforeEach(() => {
@@ -37,9 +37,11 @@ function play(name, input, answers) {
       const report = runScript(name, pause);
       expect(runScript(name, pause)).toEqual(report);
       driver.answer(report);
+    } else if (pause.paused === 'waiting') {
+      driver.send({ type: 'claim' });
     } else {
       expect(pause.task ?? '').not.toMatch(/\{[a-z]/);
-      driver.answer(unused.shift());
+      driver.answer(unused.shift(), {}, pause.approval && REVIEWER);
     }
   }
   expect(unused).toEqual([]);

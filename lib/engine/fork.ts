@@ -1,5 +1,6 @@
 import type { Procedure } from '../format/procedure.ts';
 import { didYouMean, quote, quoteAll } from '../format/wording.ts';
+import { requestersOf } from './approvals.ts';
 import type { Start } from './commands.ts';
 import type { Entry, Inherited } from './events.ts';
 import { Refusal } from './refusal.ts';
@@ -43,10 +44,11 @@ export function forkOf(procedure: Procedure, parent: Run, log: readonly Entry[],
         : `Run ${parent.id} never came to a step ${quote(at)}. It came to ${quoteAll(reached)}.${didYouMean(at, reached)}`;
     throw new Refusal('invalid_input', message, { missing: [], invalid: [visits.length > 0 ? 'visit' : 'at'] });
   }
+  const requesters = procedure.approvals.size > 0 && { requesters: requestersOf(parent) };
   const before = log.slice(0, version);
   return {
     input: (log[0] as Extract<Entry, { type: 'start' }>).payload.input,
-    parent: { run_id: parent.id, step: at, version, head: (before.at(-1) as Entry).hash },
+    parent: { run_id: parent.id, step: at, version, head: (before.at(-1) as Entry).hash, ...requesters },
     inherited: inheritanceOf(before),
   };
 }

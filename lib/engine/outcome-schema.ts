@@ -28,7 +28,22 @@ export const nodeSchema = z.object({
 const pause = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
   z.object({ paused: z.literal(kind), step: z.string(), ...shape });
 
+const approvalSchema = z.object({
+  requested_by: actorSchema,
+  /** Who can give it: the caller, someone else, or, in a run of a folder, nobody. */
+  from: z.enum(['you', 'another', 'nobody']),
+  message: z.string(),
+});
+
+/** Who may answer, where that is not everyone who may act on the run. */
+const controls = {
+  approval: approvalSchema.optional(),
+  /** A model's answer is taken only from a worker. */
+  executor: z.literal('worker').optional(),
+};
+
 const decisionPause = pause('decision', {
+  ...controls,
   state: jsonObjectSchema,
   questions: questionsSchema,
   thresholds: z.record(z.string(), z.number()),
@@ -44,6 +59,7 @@ const reviewPause = pause('review', {
 });
 
 const taskPause = pause('client_task', {
+  ...controls,
   state: jsonObjectSchema,
   task: z.string(),
   references: z.array(z.object({ uri: z.string(), description: z.string() })),
@@ -110,6 +126,7 @@ export const replySchema = z.intersection(
   }),
 );
 
+export type Approval = z.output<typeof approvalSchema>;
 export type Node = z.output<typeof nodeSchema>;
 export type ScriptNeeds = z.output<typeof scriptNeedsSchema>;
 export type Pause = z.output<typeof pauseSchema>;

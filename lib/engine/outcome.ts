@@ -3,21 +3,24 @@ import type { Requires, StepOf } from '../format/schema.ts';
 import { thresholdOf } from '../format/steps.ts';
 import type { JsonObject } from '../format/values.ts';
 import { quote } from '../format/wording.ts';
+import { approvalFor, type Viewer } from './approvals.ts';
 import type { Entry, HistoryEntry } from './events.ts';
 import { progressOf } from './history.ts';
 import { nodeFor, typesOf } from './nodes.ts';
 import type { Outcome, PauseOf, Reply, ScriptNeeds } from './outcome-schema.ts';
-import { awaitedBy, inputsFor, LEASE_SECONDS, leaseOf, type Run } from './run.ts';
+import { inputsFor, LEASE_SECONDS, leaseOf, type Run } from './run.ts';
 
 export interface ViewOptions {
   /** Seconds, for a script whose step sets none; null is no limit. */
   defaultTimeout: number | null;
   /** To be given where `needsHistory` says so. */
   history?: HistoryEntry[];
+  viewer?: Viewer;
 }
 
 export function needsHistory(procedure: Procedure, run: Run): boolean {
-  return awaitedBy(procedure, run) === 'decision' && (procedure.step(run.step) as StepOf<'decision'>).history;
+  const step = procedure.step(run.step);
+  return run.phase.kind === 'open' && step.kind === 'decision' && step.history;
 }
 
 /** The reply to a call that added `entries`; with none, to a caller who only asks where the run stands. */
@@ -46,9 +49,10 @@ export function outcomeOf(procedure: Procedure, run: Run, withScript: boolean, o
 
   const step = procedure.step(run.step) as WorkingStep;
   const state = inputsFor(step, run);
-  if (step.kind === 'client_task') return taskPause(procedure, step, state);
+  if (step.kind === 'client_task')
+    return Object.assign(taskPause(procedure, step, state), controlsOf(procedure, run, options));
   if (step.kind === 'execution') {
-    return withScript ? executePause(procedure, run, step, state, options) : waitingPause(run, step, state);
+    return withScript ? executePause(procedure, run, step, state, options) : waitingPause(procedure, run, step, state);
   }
   const { name, questions } = step;
   if (phase.kind === 'review') {
@@ -73,7 +77,17 @@ export function outcomeOf(procedure: Procedure, run: Run, withScript: boolean, o
     questions,
     thresholds,
     ...(step.history && { history: options.history }),
+    ...controlsOf(procedure, run, options),
   };
+}
+
+function controlsOf(
+  { approvals, forWorkers }: Procedure,
+  run: Run,
+  { viewer }: ViewOptions,
+): Pick<PauseOf<'decision'>, 'approval' | 'executor'> | undefined {
+  if (approvals.has(run.step)) return { approval: approvalFor(viewer, run) };
+  return forWorkers && run.delegated ? { executor: 'worker' } : undefined;
 }
 
 export const referencesOf = (procedure: Procedure, step: StepOf<'client_task'>): PauseOf<'client_task'>['references'] =>
@@ -123,13 +137,18 @@ function executePause(
   };
 }
 
-function waitingPause(run: Run, step: StepOf<'execution'>, state: JsonObject): PauseOf<'waiting'> {
+function waitingPause(
+  procedure: Procedure,
+  run: Run,
+  step: StepOf<'execution'>,
+  state: JsonObject,
+): PauseOf<'waiting'> {
   const holder = leaseOf(run)?.holder ?? null;
   const subject = `The script of step ${quote(step.name)}`;
   const message = holder
     ? `${subject} is being run by another client of ${holder.name}.`
     : run.delegated
-      ? `${subject} waits for a worker: \`aip worker\` starts one.`
+      ? `${subject} waits for a worker: \`aip worker${procedure.forWorkers ? ' --all' : ''}\` starts one.`
       : `${subject} waits for ${run.starter.name}, who started the run, to resume it.`;
   return {
     paused: 'waiting',

@@ -47,7 +47,7 @@ export const RUN_STATUSES = ['running', 'paused', 'failed', 'done', 'cancelled']
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
 /** What a live run needs next: an answer, someone to claim its script, or that script's result. */
-export const AWAITED = ['decision', 'review', 'client_task', 'claim', 'script'] as const;
+export const AWAITED = ['decision', 'review', 'client_task', 'approval', 'claim', 'script'] as const;
 export type Awaited = (typeof AWAITED)[number];
 
 const OPEN: Phase = { kind: 'open' };
@@ -165,6 +165,7 @@ export function awaitedBy(procedure: Procedure, { phase, step }: Run): Awaited |
   if (phase.kind === 'review') return 'review';
   if (phase.kind === 'claimed') return 'script';
   if (phase.kind !== 'open') return null;
+  if (procedure.approvals.has(step)) return 'approval';
   const { kind } = procedure.step(step) as WorkingStep;
   return kind === 'execution' ? 'claim' : kind;
 }

@@ -114,13 +114,14 @@ function commandBehind(entry: Entry, run: Run): Command {
     case 'proposal':
       return { ...answering, answer: entry.payload.answers, attribution: entry.payload.attribution };
     case 'step': {
-      const { kind, result, attribution, seconds, host } = entry.payload;
+      const { kind, result, attribution, approval, seconds, host } = entry.payload;
       if (kind === 'execution') {
         const answer = { output: result, seconds, host } as JsonObject;
         return { ...answering, version: leaseOf(run)?.version ?? run.version, answer };
       }
       const answer = kind === 'decision' ? result.answers : result.answer;
-      return { ...answering, answer, attribution: run.phase.kind === 'review' ? undefined : attribution };
+      const claimed = run.phase.kind === 'review' ? undefined : attribution;
+      return { ...answering, answer, attribution: claimed, comment: approval?.comment };
     }
     default:
       throw new Error(`${described(entry)} belongs at the start of a log.`);

@@ -1,3 +1,4 @@
+import { approvalSteps, isForWorkers } from './controls.ts';
 import { stemOf } from './files.ts';
 import type { Frontmatter } from './frontmatter.ts';
 import type { Body, Step, StepOf } from './schema.ts';
@@ -41,6 +42,9 @@ export class Procedure {
   readonly meta: { name: string; description: string; version: string };
   readonly start: WorkingStep;
   readonly end: StepOf<'end'>;
+  /** The names of the steps that only a second person may answer. */
+  readonly approvals: ReadonlySet<string>;
+  readonly forWorkers: boolean;
   readonly #steps: ReadonlyMap<string, Step>;
   readonly #texts = new Map<string, string>();
   readonly #templates = new Map<string, Template>();
@@ -56,6 +60,8 @@ export class Procedure {
     };
     this.start = steps[0] as WorkingStep;
     this.end = steps.find((step) => step.kind === 'end') as StepOf<'end'>;
+    this.approvals = new Set(approvalSteps(frontmatter.metadata));
+    this.forWorkers = isForWorkers(frontmatter.metadata);
     this.#steps = new Map(steps.map((step) => [step.name, step]));
     for (const path of textPaths(definition)) {
       const bytes = files.get(path);

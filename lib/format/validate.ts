@@ -3,6 +3,7 @@ import { checkData } from './check-data.ts';
 import { checkBranches, checkGraph } from './check-graph.ts';
 import { checkTemplates } from './check-templates.ts';
 import { checkRequires, checkResources, checkThresholds, type FileBytes } from './check-uses.ts';
+import { checkControls } from './controls.ts';
 import { checkFiles, type SkillFolder } from './files.ts';
 import { checkFrontmatter, declaredVersion, type Frontmatter } from './frontmatter.ts';
 import { fileIssue, type Issue, isError, SKILL_MD } from './issues.ts';
@@ -64,6 +65,7 @@ export function validateSkill(folder: SkillFolder, sha256: Sha256): Validation {
   const issues = [
     ...yaml.warnings,
     ...checkFrontmatter(frontmatter, folder.name).map(yaml.place),
+    ...checkControls(frontmatter, body?.steps).map(yaml.place),
     ...outdated,
     ...checkSource(folder),
     ...bodyIssues,

@@ -33,6 +33,10 @@ function afterOutcome(outcome: RunOutcome): Next {
     tool: 'resume_run',
     arguments: answer ? { run_id, step, answer } : { run_id },
   });
+  const approval = 'approval' in outcome ? outcome.approval : undefined;
+  if (approval?.from === 'nobody') return { instruction: `${approval.message} Tell the user.` };
+  if (approval)
+    return poll(run_id, 'A person must approve this step. Tell the user and wait; never answer it yourself.');
   switch (outcome.paused) {
     case 'decision':
       return answering(

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { jsonObjectSchema } from '../engine/events.ts';
 import { calibrationSchema } from './calibration.ts';
 import { queryInt, queryNumber } from './paging.ts';
 
@@ -29,6 +30,21 @@ export const QUERIES = {
   calibration: {
     description: 'How often people overrode a model at each confidence, and what another threshold would cost',
     row: calibrationSchema,
+  },
+  approvals: {
+    description: 'Each answer to an approval: who asked, who answered, what they were shown and what they said',
+    row: z.object({
+      run_id: text,
+      ...ofRevision,
+      step: text,
+      requester: text,
+      approver: text,
+      inputs: jsonObjectSchema,
+      answer: jsonObjectSchema,
+      comment: text,
+      at: text,
+      ...behind,
+    }),
   },
   'manual-decisions': {
     description: 'Decisions answered with no model',

@@ -1,6 +1,6 @@
 import type { Entry } from '../engine/events.ts';
 import { historyOf } from '../engine/history.ts';
-import { outcomeOf } from '../engine/outcome.ts';
+import { outcomeOf, type ViewOptions } from '../engine/outcome.ts';
 import type { Outcome } from '../engine/outcome-schema.ts';
 import { awaitedBy, leaseOf, type Run, statusOf } from '../engine/run.ts';
 import type { Procedure } from '../format/procedure.ts';
@@ -28,12 +28,7 @@ function recordedPause(outcome: Outcome, run: Run): RecordedPause {
   return { kind: paused, ...rest, ...claim } as RecordedPause;
 }
 
-export function recordOf(
-  procedure: Procedure,
-  run: Run,
-  log: readonly Entry[],
-  defaultTimeout: number | null,
-): RunRecord {
+export function recordOf(procedure: Procedure, run: Run, log: readonly Entry[], options: ViewOptions): RunRecord {
   const { steps: _, ...summary } = summaryOf(procedure, run);
   const history = historyOf(log);
   return {
@@ -42,7 +37,7 @@ export function recordOf(
     head: run.head,
     ...(run.parent && { parent: run.parent }),
     after: run.after,
-    pause: recordedPause(outcomeOf(procedure, run, true, { defaultTimeout, history }), run),
+    pause: recordedPause(outcomeOf(procedure, run, true, { ...options, history }), run),
     state: Object.fromEntries(run.state),
     history,
   };

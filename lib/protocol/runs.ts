@@ -40,6 +40,8 @@ export const resultRequest = z.strictObject({
   step: text.nullish(),
   answer: anyJson.optional(),
   attribution: z.unknown().optional(),
+  /** Goes on the record of an approval. */
+  comment: text.max(2_000).optional(),
   claim: z.boolean().optional(),
 });
 
@@ -66,7 +68,7 @@ export const runsQuery = pageQuery(50).extend({
   name: text.optional(),
   revision: text.optional(),
   status: z.enum(RUN_STATUSES).optional(),
-  /** `person` is a decision, a review or a task. */
+  /** `person` is a decision, a review, a task or an approval. */
   awaiting: z.enum([...AWAITED, 'person']).optional(),
   /** The name of whoever started it. */
   actor: text.optional(),

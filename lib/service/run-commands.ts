@@ -1,5 +1,5 @@
 import type { RunIdentity } from '../engine/chain.ts';
-import type { Command } from '../engine/commands.ts';
+import type { Command, Start } from '../engine/commands.ts';
 import { advance, start } from '../engine/engine.ts';
 import type { Entry } from '../engine/events.ts';
 import { forkOf } from '../engine/fork.ts';
@@ -27,7 +27,7 @@ import { SERVER } from './identities.ts';
 import { type Base, newBase } from './live-runs.ts';
 import type { RunParts } from './parts.ts';
 import { resolve } from './resolve.ts';
-import { demandRightTo, demandRuns, demandScriptRunner, demandSight } from './run-access.ts';
+import { demandRightTo, demandRuns, demandScriptRunner, demandSight, viewerOf } from './run-access.ts';
 import { workerId } from './workers.ts';
 
 /** An Idempotency-Key, with the hash of the request that carries it. */
@@ -36,11 +36,17 @@ export interface Idempotency {
   fingerprint: string;
 }
 
+interface Planned {
+  base: Base;
+  transition: Transition;
+}
+
 /** Works out a call's effect. With `fresh` false, it may use a run that is out of date. */
-type Plan = (caller: Caller, fresh: boolean) => Promise<{ base: Base; transition: Transition }>;
+type Plan = (caller: Caller, fresh: boolean) => Promise<Planned>;
 
 export async function replyOf(
   parts: RunParts,
+  caller: Caller,
   procedure: Procedure,
   run: Run,
   entries: readonly Entry[],
@@ -48,7 +54,7 @@ export async function replyOf(
   const history = needsHistory(procedure, run)
     ? historyOf((await parts.live.withLog(run.id, run.version)).log)
     : undefined;
-  return replyFor(procedure, run, entries, { defaultTimeout: parts.defaultTimeout, history });
+  return replyFor(procedure, run, entries, { defaultTimeout: parts.defaultTimeout, history, viewer: viewerOf(caller) });
 }
 
 /** The calls that add to a run's log. Their callers may come from the cache: see `#commit`. */
@@ -65,8 +71,7 @@ export class RunCommands {
       demand(caller, 'run');
       const identity = await this.#newRun(caller, name, revision);
       const procedure = await this.#parts.procedures.get(identity);
-      const command = { input: request.input ?? {}, delegate: request.delegate, claim: request.claim };
-      return { base: newBase(procedure), transition: start(procedure, identity, command, this.#context(caller)) };
+      return this.#started(caller, procedure, identity, { input: request.input ?? {} }, request);
     });
   }
 
@@ -78,9 +83,19 @@ export class RunCommands {
       const { procedure, run: parent } = loaded;
       demandSight(caller, parent);
       const identity = await this.#newRun(caller, parent.name, parent.revision);
-      const command = { ...forkOf(procedure, parent, log, request), delegate: request.delegate, claim: request.claim };
-      return { base: newBase(procedure), transition: start(procedure, identity, command, this.#context(caller)) };
+      return this.#started(caller, procedure, identity, forkOf(procedure, parent, log, request), request);
     });
+  }
+
+  #started(
+    caller: Caller,
+    procedure: Procedure,
+    identity: RunIdentity,
+    from: Start,
+    { delegate, claim }: StartRequest | ForkRequest,
+  ): Planned {
+    const command = { ...from, delegate: delegate || procedure.forWorkers, claim };
+    return { base: newBase(procedure), transition: start(procedure, identity, command, this.#context(caller)) };
   }
 
   async #newRun(caller: Caller, name: string, revision?: string | null): Promise<RunIdentity> {
@@ -116,8 +131,8 @@ export class RunCommands {
     const { store, live, clock } = this.#parts;
     demandRuns(caller);
     for (;;) {
-      const { run } = await live.current(id);
-      demandScriptRunner(caller, run);
+      const { procedure, run } = await live.current(id);
+      demandScriptRunner(caller, procedure, run);
       const lease = leaseStatus(run, version, caller.actor);
       if (lease !== 'held') return { lease, expires_at: null };
       const expires_at = timeOf(clock, LEASE_SECONDS);
@@ -164,7 +179,7 @@ export class RunCommands {
     const { directory, live } = this.#parts;
     for (let fresh = false; ; fresh = true) {
       const caller = fresh ? await directory.identify(firstCaller.credential) : firstCaller;
-      let planned: Awaited<ReturnType<Plan>>;
+      let planned: Planned;
       try {
         planned = await plan(caller, fresh);
       } catch (error) {
@@ -186,7 +201,7 @@ export class RunCommands {
         created_at: run.updatedAt,
       };
       if (await live.commit(planned.base, planned.transition, caller.epoch, receipt)) {
-        return replyOf(this.#parts, planned.base.procedure, run, entries);
+        return replyOf(this.#parts, caller, planned.base.procedure, run, entries);
       }
       const repeat = fresh && idempotency && (await this.#repeat(caller, idempotency));
       if (repeat) return repeat;
@@ -204,6 +219,6 @@ export class RunCommands {
     }
     const { loaded, log } = await this.#parts.live.withLog(receipt.run_id, receipt.to_version);
     demandSight(caller, loaded.run);
-    return replyOf(this.#parts, loaded.procedure, loaded.run, log.slice(receipt.from_version));
+    return replyOf(this.#parts, caller, loaded.procedure, loaded.run, log.slice(receipt.from_version));
   }
 }

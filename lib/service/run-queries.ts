@@ -11,7 +11,7 @@ import type { LoadedRun } from './live-runs.ts';
 import { longPoll } from './long-poll.ts';
 import type { RunParts } from './parts.ts';
 import { firstPositionAt } from './positions.ts';
-import { demandRuns, demandSight } from './run-access.ts';
+import { demandRuns, demandSight, viewerOf } from './run-access.ts';
 import { replyOf } from './run-commands.ts';
 
 export const summaryIn = ({
@@ -55,7 +55,10 @@ export class RunQueries {
     demandRuns(caller);
     const { loaded, log } = await this.#parts.live.withLog(id);
     demandSight(caller, loaded.run);
-    return recordOf(loaded.procedure, loaded.run, log, this.#parts.defaultTimeout);
+    return recordOf(loaded.procedure, loaded.run, log, {
+      defaultTimeout: this.#parts.defaultTimeout,
+      viewer: viewerOf(caller),
+    });
   }
 
   async log(caller: Caller, id: string, { limit, cursor = '0' }: PageQuery): Promise<Page<SealedEntry>> {
@@ -78,7 +81,7 @@ export class RunQueries {
       found: (loaded) => loaded.run.version !== version || isOver(loaded.run),
       wakesOn: ({ run_id }) => run_id === id,
     });
-    return replyOf(this.#parts, procedure, run, []);
+    return replyOf(this.#parts, caller, procedure, run, []);
   }
 
   async #visible(caller: Caller, id: string): Promise<LoadedRun> {

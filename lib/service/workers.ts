@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { needsOf } from '../engine/outcome.ts';
+import { revisionId } from '../format/revision.ts';
 import type { Job, PollRequest, Worker } from '../protocol/runs.ts';
 import type { RunRow } from '../store/store.ts';
 import { type Caller, can, demand } from './caller.ts';
@@ -36,6 +37,7 @@ export class Workers {
     const { store, directory, procedures, live, clock } = this.#parts;
     const worker = workerId(caller, name);
     const starter = all ? undefined : caller.actor.id;
+    const barred = new Set<string>();
     const look = async (): Promise<RunRow[]> => {
       await directory.identify(caller.credential);
       const taken = [...this.#offers].flatMap(([pause, holder]) => (holder === worker ? [] : [pause]));
@@ -44,10 +46,14 @@ export class Workers {
         starter,
         decides,
         tasks,
-        skip: [...skip, ...taken],
+        skip: [...skip, ...taken, ...barred],
         aliveSince: timeOf(clock, -WORKER_ALIVE_SECONDS),
         limit: JOBS_PER_POLL,
       });
+      const known = barred.size;
+      for (const row of can(caller, 'work') ? [] : queue)
+        if ((await procedures.get(row)).forWorkers) barred.add(revisionId(row));
+      if (barred.size > known) return look();
       return signal.aborted ? [] : this.#offer(queue, worker);
     };
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { jsonObjectSchema } from '../../engine/events.ts';
+import { toCsv } from '../../protocol/csv.ts';
 import {
   governanceQuery,
   queryListingSchema,
@@ -19,10 +20,14 @@ export const governanceRoutes: Route[] = [
   route({
     method: 'GET',
     path: '/governance/:query',
-    summary: "Give a governance query's rows",
-    query: governanceQuery,
+    summary: "Give a governance query's rows, as JSON or CSV",
+    query: governanceQuery.extend({ format: z.enum(['json', 'csv']).default('json') }),
     reply: z.array(jsonObjectSchema),
-    handle: ({ service, caller, param, query }) => service.governance.rows(caller, param('query'), query),
+    async handle({ service, caller, param, query }) {
+      const rows = await service.governance.rows(caller, param('query'), query);
+      const headers = { 'content-type': 'text/csv; charset=utf-8', 'x-content-type-options': 'nosniff' };
+      return query.format === 'csv' ? new Response(toCsv(rows), { headers }) : rows;
+    },
   }),
   route({
     method: 'PUT',

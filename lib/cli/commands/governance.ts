@@ -4,11 +4,13 @@ import type { GovernanceQuery } from '../../client/index.ts';
 import { parseRef } from '../../format/revision.ts';
 import { readShare } from '../../format/spot-check.ts';
 import type { Json, JsonObject } from '../../format/values.ts';
+import { toCsv } from '../../protocol/csv.ts';
 import { oneLine, print, printRows, tell } from '../output.ts';
 import { wholeNumber } from '../program.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
 
 interface Flags extends Partial<GovernanceQuery>, JsonFlag {
+  csv?: boolean;
   maxError?: number;
   store?: string;
   description?: string;
@@ -26,8 +28,8 @@ function cell(column: string, value: Json | undefined): string {
 }
 
 async function governance(query: string | undefined, flags: Flags, command: Command): Promise<void> {
-  const { json, store, description, remove, name, maxError, ...parameters } = flags;
-  if (query === undefined && (store || remove)) command.error('error: name the query');
+  const { json, csv, store, description, remove, name, maxError, ...parameters } = flags;
+  if (query === undefined && (store || remove || csv)) command.error('error: name the query');
   const aip = await client();
   if (query === undefined) {
     return printRows(await aip.governanceQueries(), json, '', {
@@ -41,7 +43,7 @@ async function governance(query: string | undefined, flags: Flags, command: Comm
     return print(`${(await aip.storeQuery(query, { cypher, description })).query} is stored`);
   }
   const asked = { ...parameters, max_error: maxError, ...(name && parseRef(name)) };
-  if (query === 'calibration' && !json) {
+  if (query === 'calibration' && !json && !csv) {
     const [found, { calibrationView }] = await Promise.all([
       aip.governance(query, asked),
       import('../views/evidence.ts'),
@@ -49,6 +51,7 @@ async function governance(query: string | undefined, flags: Flags, command: Comm
     return found.length > 0 ? print(found.map(calibrationView).join('\n\n')) : tell('No model answered in these runs.');
   }
   const rows: JsonObject[] = await aip.governance(query, asked);
+  if (csv) return void process.stdout.write(toCsv(rows));
   const columns = Object.keys(rows[0] ?? {}).map((key) => [
     key.toUpperCase(),
     (row: JsonObject) => cell(key, row[key]),
@@ -80,6 +83,7 @@ export function addGovernanceCommands(program: Command): void {
     .option('--store <file>', 'store the Cypher in this file, or - for standard input, as the query (Neo4j)')
     .option('--description <text>', 'with --store')
     .addOption(new Option('--remove', 'remove a stored query').conflicts('store'))
+    .addOption(new Option('--csv', 'print CSV, for a spreadsheet').conflicts('json'))
     .option(...JSON_FLAG)
     .action(governance);
 }

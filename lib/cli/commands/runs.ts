@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { RunsFilter } from '../../client/index.ts';
-import { RUN_STATUSES } from '../../engine/run.ts';
+import { AWAITED, RUN_STATUSES } from '../../engine/run.ts';
 import type { BatchFlags } from '../batch.ts';
-import type { DriveFlags, ForkFlags } from '../drive.ts';
+import type { DriveFlags, ForkFlags, ResumeFlags } from '../drive.ts';
 import { localTime, print, printJson, printRows } from '../output.ts';
 import { wholeNumber } from '../program.ts';
 import { agentOf, withAgentFlags } from './agent-flags.ts';
@@ -71,7 +71,8 @@ export function addRunCommands(program: Command): void {
   withInput(program.command('resume'), 'the answer')
     .description('answer a pause; with no answer, catch up with a run or retry its failed step')
     .argument('<run>', "a run's id, or its run file")
-    .action(async (run: string, flags: DriveFlags) => (await import('../drive.ts')).resume(run, flags));
+    .option('--comment <text>', 'goes on the record, with the answer to an approval')
+    .action(async (run: string, flags: ResumeFlags) => (await import('../drive.ts')).resume(run, flags));
   withDriveFlags(program.command('fork'))
     .description('start a new run from where another stood before a step')
     .argument('<run>', "a run's id, or its run file")
@@ -95,6 +96,7 @@ export function addRunCommands(program: Command): void {
     .argument('[run]', "a run's id, or its run file")
     .option('--name <name>', 'only those of this name[@revision]')
     .addOption(new Option('--status <status>', 'only those with this status').choices(RUN_STATUSES))
+    .addOption(new Option('--awaiting <what>', 'only those that wait for this').choices([...AWAITED, 'person']))
     .option('--limit <n>', 'how many to list', wholeNumber, 50)
     .option(...JSON_FLAG)
     .action(showRuns);

@@ -7,6 +7,7 @@ import { loadSkill } from '../../client/skills/folder.ts';
 import type { PauseOf, Reply } from '../../engine/outcome-schema.ts';
 import type { SkillFolder } from '../../format/files.ts';
 import type { Json, JsonObject } from '../../format/values.ts';
+import type { ResultRequest } from '../../protocol/runs.ts';
 import type { Scope } from '../../protocol/scopes.ts';
 import type { Caller } from '../../service/caller.ts';
 import { BUILT_IN } from '../../service/identities.ts';
@@ -23,6 +24,10 @@ const LONGEST_WAIT_MS = 40 * 60_000;
 export interface DemoClock {
   at: number | undefined;
 }
+
+type Cast = Record<'agent' | 'worker' | 'reviewer', Caller>;
+
+const needsApproval = ({ answers }: Scenario): boolean => answers.some((answer) => 'manager_approved' in answer);
 
 /** An earlier revision of billing-support, so that there is something to compare. */
 function lessCautious(skill: SkillFolder): SkillFolder {
@@ -54,7 +59,7 @@ export class Demo {
 
   async fill(): Promise<void> {
     const { publishing, directory, access } = this.#service;
-    const began = Date.now() - SPAN_MS - LONGEST_WAIT_MS * 8;
+    const began = Date.now() - SPAN_MS - LONGEST_WAIT_MS * 16;
     this.#clock.at = began;
     try {
       const owner = await directory.identify({ kind: 'trusted', ...BUILT_IN.token });
@@ -62,11 +67,13 @@ export class Demo {
         const { id } = await access.addPrincipal(owner, { name, kind, scopes });
         return directory.identify({ kind: 'trusted', actor: { id, name, kind }, scopes });
       };
-      const [author, agent, reviewer] = [
+      const [author, agent, worker, reviewer] = [
         await add('demo-author', 'user', ['publish']),
         await add('demo-agent', 'service', ['run']),
+        await add('demo-worker', 'service', ['work']),
         await add('demo-reviewer', 'user', ['review']),
       ];
+      const cast = { agent, worker, reviewer };
       const current = loadSkill(exampleDir('billing-support'));
       for (const name of exampleNames())
         await publishing.publish(author, name === current.name ? lessCautious(current) : loadSkill(exampleDir(name)));
@@ -75,8 +82,9 @@ export class Demo {
       for (let index = 0; index < RUNS; index++) {
         this.#clock.at = Math.round(began + (SPAN_MS * (index + this.#random())) / RUNS);
         if (index === RUNS / 2) await publishing.publish(author, current);
-        await this.#play(pick(weighted, this.#random), agent, reviewer, index > RUNS - 30 ? 0.3 : 0);
+        await this.#play(pick(weighted, this.#random), cast, index > RUNS - 30 ? 0.3 : 0);
       }
+      for (const scenario of SCENARIOS.filter(needsApproval)) await this.#play(scenario, cast, 0, true);
     } finally {
       this.#clock.at = undefined;
       rmSync(this.#workdir, { recursive: true });
@@ -84,39 +92,46 @@ export class Demo {
   }
 
   /** `unanswered` is the chance that the run is left at each pause. */
-  async #play(scenario: Scenario, agent: Caller, reviewer: Caller, unanswered: number): Promise<void> {
+  async #play(
+    scenario: Scenario,
+    { agent, worker, reviewer }: Cast,
+    unanswered: number,
+    stopAtApproval = false,
+  ): Promise<void> {
     const { commands } = this.#service;
     const answers = [...scenario.answers];
     let scripts = 0;
     let reply = await commands.start(agent, { name: scenario.name, input: scenario.input, delegate: true });
-    const send = (caller: Caller, rest: { answer?: Json; attribution?: unknown }): Promise<Reply> =>
+    const send = (caller: Caller, rest: Omit<ResultRequest, 'version'>): Promise<Reply> =>
       commands.answer(caller, reply.run_id, { version: reply.version, ...rest });
 
     while ('paused' in reply) {
       const pause: Reply = reply;
+      const isApproval = 'approval' in pause;
       const forPerson = pause.paused === 'review' || pause.paused === 'client_task';
       this.#clock.at =
         (this.#clock.at ?? 0) + Math.round(forPerson ? LONGEST_WAIT_MS * this.#random() ** 2 : 900 * this.#random());
       if (pause.paused === 'waiting') {
-        reply = await commands.claim(agent, pause.run_id, { host: 'demo' });
+        reply = await commands.claim(worker, pause.run_id, { host: 'demo' });
       } else if (pause.paused === 'execute') {
         const flaky = this.#random() < 0.03;
-        reply = await send(agent, {
+        reply = await send(worker, {
           answer: flaky
             ? { error: 'timeout', message: `${pause.script} timed out (demo).` }
             : await this.#report(scenario, scripts++, pause),
         });
         if (flaky) reply = await send(reviewer, {});
-      } else if (this.#random() < unanswered) {
+      } else if (this.#random() < unanswered || (stopAtApproval && isApproval)) {
         return;
-      } else if (this.#random() < 0.01) {
+      } else if (!stopAtApproval && this.#random() < 0.01) {
         reply = await commands.cancel(reviewer, pause.run_id, { reason: 'A duplicate of an earlier run (demo).' });
       } else if (pause.paused === 'decision' && this.#random() < 0.85) {
-        reply = await send(agent, scriptedModel(pause, answers[0] as JsonObject, this.#random));
+        reply = await send(worker, scriptedModel(pause, answers[0] as JsonObject, this.#random));
         if (!('paused' in reply && reply.paused === 'review')) answers.shift();
       } else {
-        reply = await send(pause.paused === 'client_task' && !pause.step.endsWith('-approval') ? agent : reviewer, {
+        reply = await send(pause.paused === 'client_task' && !isApproval ? agent : reviewer, {
           answer: answers.shift(),
+          comment: isApproval ? 'Checked against the receipts (demo).' : undefined,
         });
       }
     }

@@ -28,7 +28,14 @@ function decided({ result, attribution, actor }: HistoryEntry): [string, string[
 
 /** What happened at a step, and the lines that go under that. */
 function told(entry: HistoryEntry): [string, string[]] {
-  const { kind, input, result, actor, seconds = 0, host } = entry;
+  const { kind, input, result, actor, approval, seconds = 0, host } = entry;
+  if (approval) {
+    const comment = approval.comment ? [paint('dim', `“${oneLine(approval.comment, 600)}”`)] : [];
+    return [
+      `approval answered by ${actor.name}`,
+      [...pairs((result.answers ?? result.answer) as JsonObject), ...comment],
+    ];
+  }
   switch (kind) {
     case 'decision':
       return decided(entry);
@@ -82,6 +89,8 @@ function now({ pause, run_id, delegated }: RunRecord): string[] {
       ]);
     }
     default: {
+      if ('approval' in pause && pause.approval && pause.approval.from !== 'you')
+        return section('Now', [oneLine(pause.approval.message, 600)]);
       const keys =
         pause.kind === 'review'
           ? pause.review.map(({ question }) => question)

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Command } from '../../engine/commands.ts';
 import { advance, start } from '../../engine/engine.ts';
 import type { Entry } from '../../engine/events.ts';
 import { replyFor } from '../../engine/outcome.ts';
@@ -22,8 +23,8 @@ export interface Stage {
 const STDERR_SHOWN = 2_000;
 const LONGEST_SHOWN = 300;
 
-const context = (): Context => ({
-  actor: { id: 'test', name: 'test', kind: 'user' },
+const context = (name = 'test'): Context => ({
+  actor: { id: name, name, kind: 'user' },
   at: new Date().toISOString(),
   sha256,
 });
@@ -87,12 +88,11 @@ class Play {
       this.log.push(...entries);
       const reply = replyFor(procedure, run, entries, { defaultTimeout });
       if (!('paused' in reply)) return reply;
-      transition = advance(
-        procedure,
-        run,
-        { type: 'answer', version: run.version, ...(await this.#answer(reply)) },
-        context(),
-      );
+      const command: Command =
+        reply.paused === 'waiting'
+          ? { type: 'claim' }
+          : { type: 'answer', version: run.version, ...(await this.#answer(reply)) };
+      transition = advance(procedure, run, command, context('approval' in reply ? 'approver' : 'test'));
     }
   }
 

@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import type { Progress } from '../../engine/events.ts';
 import { checkJson } from '../../engine/json.ts';
-import type { PauseOf, Reply } from '../../engine/outcome-schema.ts';
+import type { Approval, PauseOf, Reply } from '../../engine/outcome-schema.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
 import type { Json } from '../../format/values.ts';
 import type { Env } from '../../host/paths.ts';
@@ -30,6 +30,8 @@ export interface DriveOptions {
 export interface ResumeOptions extends DriveOptions {
   /** The step that the answer is meant for. It is refused at any other. */
   step?: string;
+  /** Goes on the record, with the answer to an approval. */
+  comment?: string;
   /** False leaves a failed step as it is. */
   retry?: boolean;
 }
@@ -46,6 +48,8 @@ export interface Surroundings {
 const RENEW_EVERY_MS = 2_000;
 /** Someone else acted first. */
 const OVERTAKEN = ['stale_run', 'lease_held', 'conflict', 'server'];
+
+const approvalIn = (reply: Reply): Approval | undefined => ('approval' in reply ? reply.approval : undefined);
 
 /** Takes a run as far as this client can: it runs scripts, asks models, and asks its user at pauses. Folder runs, served runs and workers all use it. */
 export class Driver {
@@ -79,8 +83,9 @@ export class Driver {
       const stop = await this.#proceed(reply);
       const outcome = await this.#show(stop);
       if (outcome.done) return outcome;
-      if (outcome.paused === 'waiting') {
-        if (!this.#options.wait) return outcome;
+      const { from = 'you' } = approvalIn(stop) ?? {};
+      if (outcome.paused === 'waiting' || from !== 'you') {
+        if (!this.#options.wait || from === 'nobody') return outcome;
         reply = await this.#host.next(stop.version, this.#options.signal);
         continue;
       }
@@ -91,9 +96,14 @@ export class Driver {
   }
 
   async resume(answer: unknown): Promise<RunOutcome> {
+    if (answer === undefined && this.#options.comment !== undefined)
+      throw new InvalidInput('invalid_input', 'A comment goes with an answer, and none was given.', {
+        missing: [],
+        invalid: ['comment'],
+      });
     if (answer === undefined) return this.from(await this.#catchUp());
     if (this.#file.handle.version === undefined) this.#file.note(await this.#host.current());
-    return this.from(await this.#answer(answer, this.#options.step));
+    return this.from(await this.#answer(answer, this.#options));
   }
 
   /** Shows where the run stands, and does nothing to it. With `wait`, once it has moved or `signal` aborts. */
@@ -102,7 +112,8 @@ export class Driver {
     let reply = await this.#host.current();
     const { version = reply.version } = this.#file.handle;
     try {
-      while (wait && 'paused' in reply && reply.version === version) reply = await this.#host.next(version, signal);
+      const mayMove = wait && 'paused' in reply && approvalIn(reply)?.from !== 'nobody';
+      while (mayMove && reply.version === version) reply = await this.#host.next(version, signal);
     } catch (error) {
       if (!signal?.aborted) throw error;
     }
@@ -143,8 +154,9 @@ export class Driver {
     const { version } = reply;
     if (seen !== undefined && seen !== version) return reply;
     if (this.#options.wait) {
-      const forModel = 'paused' in reply && reply.paused === 'decision' && this.#around.models.decides;
-      const asks = 'paused' in reply && reply.paused !== 'waiting' && !forModel;
+      const forModel =
+        'paused' in reply && reply.paused === 'decision' && this.#around.models.decides && this.#admitsModel(reply);
+      const asks = 'paused' in reply && reply.paused !== 'waiting' && !forModel && approvalIn(reply)?.from !== 'nobody';
       while (asks && reply.version === version) reply = await this.#host.next(version, this.#options.signal);
       return reply;
     }
@@ -153,7 +165,7 @@ export class Driver {
       : reply;
   }
 
-  async #answer(answer: unknown, step?: string): Promise<Reply> {
+  async #answer(answer: unknown, { step, comment }: ResumeOptions = {}): Promise<Reply> {
     const { version = 0, pause, run_id } = this.#file.handle;
     if (pause?.kind === 'execute' || pause?.kind === 'waiting') {
       const message = `When last seen, the run was at a script, which takes no answer. \`aip resume ${run_id}\` alone shows where it is now.`;
@@ -167,7 +179,7 @@ export class Driver {
         invalid: [],
       });
     try {
-      return await this.#host.answer({ version, step: step ?? pause?.step, answer });
+      return await this.#host.answer({ version, step: step ?? pause?.step, answer, comment });
     } catch (error) {
       if (!hasKind(error, 'stale_run')) throw error;
       const { message, detail } = error as AipError;
@@ -199,7 +211,7 @@ export class Driver {
     const { signal } = this.#options;
     const { agent } = this.#file.handle;
     const { version, step } = reply;
-    if (!this.#mayAsk(reply)) return undefined;
+    if (!this.#mayAsk(reply) || !this.#admitsModel(reply)) return undefined;
     const read = (uri: string): Promise<string> => readReference(reply, this.#host, uri);
     try {
       const result =
@@ -217,6 +229,10 @@ export class Driver {
       await this.#note(reply, this.#host.snapshot?.());
       throw error;
     }
+  }
+
+  #admitsModel(reply: Reply): boolean {
+    return !approvalIn(reply) && !('executor' in reply && !this.#around.worker);
   }
 
   #isMine({ claimed_by, delegated }: PauseOf<'waiting'>): boolean {

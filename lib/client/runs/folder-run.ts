@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { assertApprover } from '../../engine/approvals.ts';
 import { type RunIdentity, unseal } from '../../engine/chain.ts';
 import type { Command, Start } from '../../engine/commands.ts';
 import { advance, start } from '../../engine/engine.ts';
@@ -9,7 +10,7 @@ import { historyOf } from '../../engine/history.ts';
 import { needsHistory, replyFor } from '../../engine/outcome.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
 import type { Context, Transition } from '../../engine/recorder.ts';
-import { applyEntry, fold, LEASE_SECONDS, type Run } from '../../engine/run.ts';
+import { applyEntry, awaitedBy, fold, LEASE_SECONDS, type Run } from '../../engine/run.ts';
 import { readStepTimeout } from '../../engine/step-timeout.ts';
 import type { SkillFile } from '../../format/files.ts';
 import type { Procedure } from '../../format/procedure.ts';
@@ -103,7 +104,7 @@ export class FolderRun implements RunHost {
 
   #reply(run: Run, entries: readonly Entry[]): Reply {
     const history = needsHistory(this.#procedure, run) ? historyOf(this.#log.slice(0, run.version)) : undefined;
-    return replyFor(this.#procedure, run, entries, { defaultTimeout: this.#defaultTimeout, history });
+    return replyFor(this.#procedure, run, entries, { defaultTimeout: this.#defaultTimeout, history, viewer: 'alone' });
   }
 
   /** Nothing, if another process wrote first. */
@@ -141,6 +142,8 @@ export class FolderRun implements RunHost {
   }
 
   async answer(request: ResultRequest): Promise<Reply> {
+    const { run } = this.#catchUp();
+    if (awaitedBy(this.#procedure, run) === 'approval') assertApprover('alone', run, request.attribution);
     return this.#advance({ type: 'answer', ...request, step: request.step ?? undefined });
   }
 
@@ -167,7 +170,10 @@ export class FolderRun implements RunHost {
   }
 
   async record(): Promise<RunRecord> {
-    return recordOf(this.#procedure, this.#current(), this.#log, this.#defaultTimeout);
+    return recordOf(this.#procedure, this.#current(), this.#log, {
+      defaultTimeout: this.#defaultTimeout,
+      viewer: 'alone',
+    });
   }
 
   async skillDir(): Promise<string> {

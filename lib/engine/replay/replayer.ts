@@ -69,6 +69,9 @@ export class Replayer {
       const unusable = this.#whyUnusable(event, rerouted);
       if (unusable) return undetermined(event.step, event.type === 'failure' ? 'failed' : 'answered', unusable);
       if (event.type === 'failure') continue;
+      const [wasApproval, isApproval] = [before, after].map(({ approvals }) => approvals.has(event.step));
+      if (wasApproval !== isApproval)
+        return diverged(event.step, wasApproval ? 'approval' : 'no approval', isApproval ? 'approval' : 'no approval');
       const review = kind === 'decision' && this.#changeOfReview(event.step, event.payload);
       if (review) return review;
       if (event.type === 'proposal') continue;

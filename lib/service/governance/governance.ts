@@ -19,6 +19,7 @@ import type { CypherRunner, NameRecord, RevisionRef, StoredQuery } from '../../s
 import { type Caller, demand } from '../caller.ts';
 import type { RunParts } from '../parts.ts';
 import { findName, resolve, resolvedOf } from '../resolve.ts';
+import { approvals } from './approvals.ts';
 import { calibration } from './calibration.ts';
 import { activity, repeatedCycles, traffic, untakenBranches } from './path-queries.ts';
 import { failingScripts, manualDecisions, overriddenDecisions } from './rate-queries.ts';
@@ -60,6 +61,7 @@ const overCatalog =
 const BUILT_IN: { [Name in QueryName]: Answerer<RowOf<Name>> } = {
   'overridden-decisions': overriddenDecisions,
   calibration,
+  approvals,
   'manual-decisions': manualDecisions,
   'failing-scripts': failingScripts,
   'missing-fields': overCatalog(STRUCTURE_QUERIES['missing-fields']),

@@ -36,14 +36,15 @@ export function tallyAfter(before: RunningTally, entries: readonly Entry[]): Run
     if (event.type === 'failure') add(tally.counts, KEY.failed(step), 1);
     if (event.type !== 'step') continue;
 
-    const { kind, input = {}, result, attribution, seconds = 0 } = event.payload;
+    const { kind, input = {}, result, attribution, approval, seconds = 0 } = event.payload;
     if (kind === 'end') continue;
     add(tally.counts, KEY.passed(step), 1);
     if (kind === 'router') add(tally.counts, KEY.branch(step, branchFor(Object.values(input)[0] as Json)), 1);
     else add(tally.waits, step, Math.max(0, Math.round(Date.parse(at) - Date.parse(tally.arrived) - seconds * 1000)));
     tally.arrived = at;
 
-    if (kind !== 'decision' || !attribution) continue;
+    // An approval is a person's by design, so it is no decision that lacked a model.
+    if (kind !== 'decision' || !attribution || approval) continue;
     add(tally.counts, KEY.decidedBy(step, attribution.resolver), 1);
     for (const [question, proposed] of Object.entries(attribution.proposed ?? {})) {
       if (proposed !== (result.answers as JsonObject)[question])

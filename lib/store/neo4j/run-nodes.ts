@@ -49,12 +49,13 @@ function stepProperties(entry: Entry): object {
     return { kind: 'error', step_kind, input: JSON.stringify(input), result: JSON.stringify(failure) };
   }
   if (entry.type !== 'step') return {};
-  const { kind, input, result, attribution } = entry.payload;
+  const { kind, input, result, attribution, approval } = entry.payload;
   return {
     kind,
     input: JSON.stringify(input ?? result),
     result: JSON.stringify(result),
     resolver: attribution?.resolver,
+    ...(approval && { approval: true, comment: approval.comment }),
   };
 }
 

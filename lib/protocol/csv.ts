@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, own } from '@/lib/format/values.ts';
+import { type Json, type JsonObject, own } from '../format/values.ts';
 
 /** A spreadsheet would run text that opens like this as a formula. */
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;

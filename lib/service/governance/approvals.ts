@@ -1,0 +1,44 @@
+import { unseal } from '../../engine/chain.ts';
+import { producedBy } from '../../engine/run.ts';
+import type { WorkingStep } from '../../format/procedure.ts';
+import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
+import type { RunParts } from '../parts.ts';
+import { KEY } from './tally.ts';
+import { readWindow } from './window.ts';
+
+const RUNS_AT_ONCE = 16;
+
+/** The newest run's come first, in the order in which they were given. Only the logs of runs that have one are read. */
+export async function approvals(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'approvals'>[]> {
+  const runs = (await readWindow(parts, query, query.limit))
+    .flatMap(({ name, revision, procedure, groups }) =>
+      groups
+        .filter(({ counts }) => [...procedure.approvals].some((step) => Object.hasOwn(counts, KEY.passed(step))))
+        .flatMap(({ newest }) => newest.map((run) => ({ ...run, name, revision, procedure }))),
+    )
+    .sort((a, b) => b.position - a.position);
+
+  const rowsOf = async ({ id, name, revision, procedure }: (typeof runs)[number]): Promise<RowOf<'approvals'>[]> => {
+    const log = (await parts.store.runs.log(id, 0, Number.MAX_SAFE_INTEGER)).map(unseal);
+    return log.flatMap(({ step, actor, at, type, payload }) => {
+      if (type !== 'step' || !payload.approval) return [];
+      return {
+        run_id: id,
+        name,
+        revision,
+        step,
+        requester: log[0]?.actor.name ?? '',
+        approver: actor.name,
+        inputs: payload.input ?? {},
+        answer: producedBy(procedure.step(step) as WorkingStep, payload.result),
+        comment: payload.approval.comment,
+        at,
+        run_ids: [id],
+      };
+    });
+  };
+  const rows: RowOf<'approvals'>[] = [];
+  for (let from = 0; from < runs.length && rows.length < query.limit; from += RUNS_AT_ONCE)
+    rows.push(...(await Promise.all(runs.slice(from, from + RUNS_AT_ONCE).map(rowsOf))).flat());
+  return rows;
+}
