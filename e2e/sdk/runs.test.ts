@@ -124,6 +124,9 @@ describe.each(['folder', 'served'])('a %s run', (mode) => {
     ],
     ['give({ n: "1", m: 1 })', { error: 'invalid_output', missing: [], invalid: ['n', 'm'] }],
     ['', { error: 'invalid_output', missing: ['n'] }],
+    ['process.kill(process.pid, "SIGKILL")', { exit_code: 137, message: 'scripts/work.mjs was ended by SIGKILL.' }],
+    ['console.log(\'{"n": NaN}\')', { exit_code: 0, message: expect.stringContaining('printed NaN, which JSON') }],
+    ['console.log(\'{"NaN": [-Infinity]}\')', { message: expect.stringContaining('printed Infinity, which JSON') }],
     [
       'console.log(\'{"n": 9007199254740993}\')',
       { error: 'invalid_output', message: expect.stringContaining('past 2^53 at "n"') },

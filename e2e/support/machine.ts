@@ -23,8 +23,11 @@ export function machine(server, variables = {}) {
     ...variables,
   };
 
-  function launch(args, { stdin = '', command = 'aip' } = {}) {
-    const child = spawn(process.execPath, [packagePath('dist/lib', `${command}.js`), ...args], { cwd, env });
+  /** `shell` is run first, in the same process: a `ulimit`, say. */
+  function launch(args, { stdin = '', command = 'aip', shell = '' } = {}) {
+    const line = [process.execPath, packagePath('dist/lib', `${command}.js`), ...args];
+    const [program, ...rest] = shell ? ['sh', '-c', `${shell}; exec "$@"`, 'sh', ...line] : line;
+    const child = spawn(program, rest, { cwd, env });
     const seen = { stdout: '', stderr: '' };
     for (const stream of ['stdout', 'stderr']) {
       child[stream].setEncoding('utf8').on('data', (text) => {

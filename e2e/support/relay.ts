@@ -5,13 +5,16 @@ import { onTestFinished } from 'vitest';
 
 /**
  * A network that misbehaves, in front of a real server. `rule(path)` may say `lose-request` or
- * `lose-reply`, or give a function that rewrites the reply's bytes.
+ * `lose-reply`, or give a function that rewrites the reply's bytes. `sent` gathers the requests' bodies.
  */
 export async function relay(server) {
-  const state = { token: server.token, rule: (_path) => undefined };
+  const state = { token: server.token, rule: (_path) => undefined, sent: '' };
   const listener = createServer((incoming, outgoing) => {
     const action = state.rule(incoming.url);
     if (action === 'lose-request') return incoming.socket.destroy();
+    incoming.on('data', (chunk) => {
+      state.sent += chunk;
+    });
     const onward = request(
       server.url + incoming.url,
       { method: incoming.method, headers: incoming.headers },

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../engine/refusal.ts';
 import { withCommas } from '../format/limits.ts';
+import { expandHome } from '../host/paths.ts';
 import { loadConfig } from '../server/config.ts';
 import { type Copied, copyStore } from '../service/copy.ts';
 import { type Backend, describeBackend, openStore } from '../store/open.ts';
@@ -19,12 +20,8 @@ const TELL_EVERY_MS = 1_000;
 /** A folder or a Neo4j address. What the flags leave out comes from the server's settings. */
 function backendOf(side: Side, flags: CopyFlags): Backend {
   const place = flags[side];
-  const where =
-    place === undefined
-      ? {}
-      : place.includes('://')
-        ? { backend: 'neo4j', uri: place }
-        : { backend: 'filesystem', root: place };
+  if (place && !place.includes('://')) return { kind: 'filesystem', root: path.resolve(expandHome(place)) };
+  const where = place === undefined ? {} : { backend: 'neo4j', uri: place };
   const login = { user: flags[`${side}User`], password: flags[`${side}Password`], database: flags[`${side}Database`] };
   return loadConfig({ config: flags.config, 'env-file': flags.envFile, ...where, ...login }, process.env).backend;
 }

@@ -1,4 +1,6 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { styleText } from 'node:util';
+import { FileError } from '../host/files.ts';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
@@ -24,8 +26,17 @@ export function oneLine(text: string, most = 100): string {
 
 export const indent = (text: string, by = 2): string => text.replace(/^(?=.)/gm, ' '.repeat(by));
 
+let toFile: boolean | undefined;
+
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  toFile ??= fstatSync(1).isFile();
+  try {
+    // Node's stream takes no notice when a full disk accepts only part of a write.
+    if (toFile) writeFileSync(1, `${text}\n`);
+    else process.stdout.write(`${text}\n`);
+  } catch (error) {
+    throw new FileError('Standard output', 'written', error);
+  }
 }
 
 /** For a person, beside output that a program may be reading. */

@@ -1,5 +1,5 @@
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
-import { errorCode } from '../host/files.ts';
+import { errorCode, FileError } from '../host/files.ts';
 import { plain, tell } from './output.ts';
 
 const USAGE_ERROR = 2;
@@ -23,7 +23,11 @@ export const isExpected = (error: unknown): error is Error =>
 
 export async function runProgram(program: Command): Promise<void> {
   // `aip list | head` closes the pipe, which is no failure.
-  process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? undefined : 1));
+  process.stdout.on('error', (error) => {
+    if (errorCode(error) === 'EPIPE') process.exit();
+    tell(`${program.name()}: ${new FileError('Standard output', 'written', error).message}`);
+    process.exit(1);
+  });
   try {
     await program.parseAsync();
   } catch (error) {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../engine/refusal.ts';
 import { writePrivate } from '../host/files.ts';
+import { writeFault } from '../host/path-faults.ts';
 import { defaultStoreRoot } from '../host/paths.ts';
 import { defaultConfigPath, type Flags, loadConfig } from '../server/config.ts';
 import { EXAMPLE_CONFIG } from '../server/example-config.ts';
@@ -28,6 +29,8 @@ function init(named: unknown): void {
       'conflict',
       `${file} already exists, and is left as it is. --example-config prints the template.`,
     );
+  const fault = named && writeFault(file);
+  if (fault) throw new Refusal('invalid_request', `--config ${named} cannot be used: ${fault}.`);
   writePrivate(file, EXAMPLE_CONFIG);
   print(file);
 }

@@ -1,6 +1,7 @@
 import { Refusal } from '../engine/refusal.ts';
 import type { Issue } from '../format/issues.ts';
 import type { JsonObject } from '../format/values.ts';
+import { FileError } from '../host/files.ts';
 import { STATUS_OF } from '../protocol/errors.ts';
 
 /** The run that a call was about, which a refusal leaves as it was. */
@@ -112,8 +113,10 @@ export function errorOfKind(kind: string, message: string, detail?: JsonObject):
 }
 
 /** The engine refuses a folder run as the server would a served one, and callers see the same error. */
-export const asAipError = (error: unknown): unknown =>
-  error instanceof Refusal ? errorOfKind(error.kind, error.message, error.detail) : error;
+export function asAipError(error: unknown): unknown {
+  if (error instanceof FileError) return new AipError('file_error', error.message, {}, { cause: error });
+  return error instanceof Refusal ? errorOfKind(error.kind, error.message, error.detail) : error;
+}
 
 export const hasKind = (error: unknown, ...kinds: string[]): boolean =>
   (error instanceof AipError || error instanceof Refusal) && kinds.includes(error.kind);

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,6 +6,7 @@ import { LRUCache } from 'lru-cache';
 import type { Progress } from '../engine/events.ts';
 import { revisionId } from '../format/revision.ts';
 import { newId } from '../host/crypto.ts';
+import { makeFolder } from '../host/files.ts';
 import { aipHome } from '../host/paths.ts';
 import type { Job, PollRequest } from '../protocol/runs.ts';
 import { hasKind } from './errors.ts';
@@ -56,6 +57,8 @@ export class Worker {
   /** Run files live here while a script runs, and stay only if its result could not be delivered. */
   readonly #outbox: string;
   readonly #active = new Map<string, Promise<void>>();
+  /** Results that neither the server nor the disk has taken yet. */
+  readonly #unsaved = new Map<string, RunFile>();
   readonly #unmet = new Map<string, number>();
   /** Pauses that a model has in hand, has declined, or has lately failed at. */
   readonly #asked = new LRUCache<string, true>({ max: 5_000 });
@@ -70,7 +73,7 @@ export class Worker {
 
   async run(): Promise<void> {
     const { signal, onEvent } = this.#options;
-    mkdirSync(this.#outbox, { recursive: true, mode: 0o700 });
+    makeFolder(this.#outbox, 0o700);
     await this.#poll(0);
     onEvent?.({ event: 'ready' });
     try {
@@ -143,17 +146,22 @@ export class Worker {
   }
 
   #undelivered(): RunFile[] {
-    return readdirSync(this.#outbox)
+    const unsaved = [...this.#unsaved.values()].filter(({ handle }) => !this.#active.has(handle.run_id));
+    const saved = readdirSync(this.#outbox)
       .filter((name) => name.endsWith('.json') && !this.#active.has(name.slice(0, 16)))
+      .filter((name) => !this.#unsaved.has(name.slice(0, 16)))
       .flatMap((name) => RunFile.read(path.join(this.#outbox, name)) ?? [])
       .filter(({ handle }) => handle.pending && handle.server === this.#http.server);
+    return [...unsaved, ...saved];
   }
 
   #take(file: RunFile, pause?: Job): void {
     const { run_id } = file.handle;
     if (pause) this.#asked.set(pauseId(pause), true);
+    this.#unsaved.delete(run_id);
     const work = this.#work(file, pause).catch((error) => {
       if (pause) this.#asked.set(pauseId(pause), true, { ttl: ASK_AGAIN_MS });
+      if (file.unsaved) this.#unsaved.set(run_id, file);
       if (!file.handle.pending) rmSync(file.path, { force: true });
       return this.#trouble(error);
     });
@@ -166,7 +174,7 @@ export class Worker {
   async #work(file: RunFile, pause?: Job): Promise<void> {
     const { run_id, workdir } = file.handle;
     const { onEvent, interrupt, agent } = this.#options;
-    mkdirSync(workdir, { recursive: true, mode: 0o700 });
+    makeFolder(workdir, 0o700);
     const host = new ServedRun(this.#http, run_id, this.#around.env);
     const { stop, declined } = await new Driver(host, file, this.#around, {
       signal: interrupt,

@@ -84,6 +84,8 @@ const executePause = pause('execute', {
     assets: z.record(z.string(), z.string()).optional(),
     expects: nodeSchema,
   }),
+  /** So that the client can refuse output that does not fit, before any of it leaves the machine. */
+  outputs: z.array(z.object({ name: z.string(), type: z.enum(VALUE_TYPES) })),
   timeout: z.number().nullable(),
   requires: scriptNeedsSchema.nullable(),
   step_key: z.string(),

@@ -130,6 +130,7 @@ function executePause(
     script: step.script,
     command: step.command ?? null,
     stdin: { state, currentState: state, ...assets, expects: nodeFor(procedure, step.inputs_to) },
+    outputs: step.outputs.map(({ name, type }) => ({ name, type })),
     timeout: step.timeout ?? defaultTimeout,
     requires: needsOf(procedure.definition.requires),
     step_key: `${run.id}-${run.arrivedAt}`,

@@ -10,6 +10,10 @@ import { Refusal } from './refusal.ts';
 
 const LONGEST_MESSAGE = 4_000;
 
+export const LONGEST_NAME = 255;
+export const MOST_NAMES = 1_000;
+
+const names = z.array(z.string().max(LONGEST_NAME)).max(MOST_NAMES);
 const circumstances = { seconds: z.number().min(0).optional(), host: z.string().max(255).optional() };
 const successSchema = z.strictObject({ output: jsonObjectSchema, ...circumstances });
 const failureSchema = z.strictObject({
@@ -17,7 +21,8 @@ const failureSchema = z.strictObject({
   message: z.string().optional(),
   exit_code: z.int().optional(),
   stderr: z.string().optional(),
-  missing: z.array(z.string().max(255)).max(1_000).optional(),
+  missing: names.optional(),
+  invalid: names.optional(),
   ...circumstances,
 });
 

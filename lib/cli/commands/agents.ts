@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { isAgent } from '../../agents/target.ts';
 import type { AgentFlags } from '../agents/run.ts';
+import { folderToWrite } from '../path-flags.ts';
 
 const packs = () => import('../agents/packs.ts');
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -77,7 +78,7 @@ export function addAgentCommands(program: Command): void {
     .command('pack')
     .description('make a .aipack archive of a folder')
     .argument('<folder>')
-    .option('-o, --output <dir>', 'where to put the archive', '.')
+    .option('-o, --output <dir>', 'where to put the archive', folderToWrite, '.')
     .action(async (folder: string, { output }: { output: string }) => (await packs()).pack(folder, output));
   program
     .command('install')

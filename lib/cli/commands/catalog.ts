@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { isError } from '../../format/issues.ts';
 import { parseRef } from '../../format/revision.ts';
 import { print, printJson, printRows, tell } from '../output.ts';
+import { folderToWrite } from '../path-flags.ts';
 import { wholeNumber } from '../program.ts';
 import { listPacksToo } from './agents.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
@@ -94,7 +95,7 @@ export function addCatalogCommands(program: Command): void {
     .command('get')
     .description('download a revision, byte for byte')
     .argument('<ref>', 'name[@revision]')
-    .option('--out <dir>', 'write it inside this folder', '.')
+    .option('--out <dir>', 'write it inside this folder', folderToWrite, '.')
     .action(get);
   program
     .command('pin')

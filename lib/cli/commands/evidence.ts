@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { ExportOptions, VerifyOptions } from '../../client/index.ts';
 import { print, printJson, tell } from '../output.ts';
+import { fileToRead, fileToWrite } from '../path-flags.ts';
 import { wholeNumber } from '../program.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
 
@@ -85,14 +86,14 @@ export function addEvidenceCommands(program: Command): void {
     .description('write runs, their revisions and the administrative log as signed JSON Lines')
     .argument('[run-id...]', 'by default, every run')
     .option('--name <name>', 'the runs of this name')
-    .requiredOption('--out <file>', 'a new file')
+    .requiredOption('--out <file>', 'a new file', fileToWrite)
     .action(exportRuns);
   audit
     .command('verify')
     .description('check an export, with no server; or a run, against the head in its run file')
-    .argument('[file]', 'an export')
+    .argument('[file]', 'an export', fileToRead)
     .option('--key <public>', 'the key that must have signed it, as `aip audit key` prints it')
-    .option('--against <file>', 'an earlier export, none of which may have changed')
+    .option('--against <file>', 'an earlier export, none of which may have changed', fileToRead)
     .addOption(new Option('--run <run>', "a run's id, or its run file").conflicts(['key', 'against']))
     .option(...JSON_FLAG)
     .action(verify);

@@ -6,6 +6,7 @@ import { readShare } from '../../format/spot-check.ts';
 import type { Json, JsonObject } from '../../format/values.ts';
 import { toCsv } from '../../protocol/csv.ts';
 import { oneLine, print, printRows, tell } from '../output.ts';
+import { fileOrStdin } from '../path-flags.ts';
 import { wholeNumber } from '../program.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
 
@@ -80,7 +81,11 @@ export function addGovernanceCommands(program: Command): void {
     .option('--limit <n>', 'how many rows to show (default: 50)', wholeNumber)
     .option('--repeats <n>', 'for repeated-cycles: more turns again than this (default: 1)', count)
     .option('--max-error <share>', 'for calibration: the errors that a threshold may let through (default: 5%)', share)
-    .option('--store <file>', 'store the Cypher in this file, or - for standard input, as the query (Neo4j)')
+    .option(
+      '--store <file>',
+      'store the Cypher in this file, or - for standard input, as the query (Neo4j)',
+      fileOrStdin,
+    )
     .option('--description <text>', 'with --store')
     .addOption(new Option('--remove', 'remove a stored query').conflicts('store'))
     .addOption(new Option('--csv', 'print CSV, for a spreadsheet').conflicts('json'))

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { McpFlags } from '../mcp.ts';
+import { existingFolder, folderToWrite } from '../path-flags.ts';
 import { wholeNumber } from '../program.ts';
 import type { WorkFlags } from '../work.ts';
 import { withAgentFlags } from './agent-flags.ts';
@@ -27,7 +28,11 @@ const withWorkFlags = (command: Command): Command =>
   withAgentFlags(command)
     .option('--server <url>', 'in place of the one that is set')
     .option('--concurrency <n>', 'scripts and model calls at once', wholeNumber, 4)
-    .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: ~/.aip/work/<run>)');
+    .option(
+      '--workdir <dir>',
+      'the folder that scripts get as AIP_WORKDIR (default: ~/.aip/work/<run>)',
+      folderToWrite,
+    );
 
 const NO_OPEN = ['--no-open', 'print the link, and open no browser'] as const;
 
@@ -62,7 +67,9 @@ export function addServingCommands(program: Command): void {
     .command('copy')
     .description('copy a store into an empty one, to back it up or to change backend; the server may be running')
     .option('--from <store>', "a folder, or a Neo4j address (default: the server's own store)")
-    .requiredOption('--to <store>', 'a folder, or a Neo4j address')
+    .requiredOption('--to <store>', 'a folder, or a Neo4j address', (store) =>
+      store.includes('://') ? store : folderToWrite(store),
+    )
     .option('--config <file>', "the server's settings")
     .option('--env-file <file>', 'variables (default: ./.env)')
     .action(async (flags) => (await import('../db-copy.ts')).dbCopy(flags));
@@ -74,7 +81,7 @@ export function addServingCommands(program: Command): void {
     .command('mcp')
     .description('serve the catalog and its runs to an agent, as MCP tools on standard input and output')
     .option('--server <url>', 'in place of the one that is set')
-    .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: this one)')
+    .option('--workdir <dir>', 'the folder that scripts get as AIP_WORKDIR (default: this one)', existingFolder)
     .option('--wait <seconds>', 'how long a tool call stays before it reports a run as running', wholeNumber, 20)
     .action(async (flags: McpFlags) => (await import('../mcp.ts')).serveMcp(flags));
 }

@@ -1,9 +1,11 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { formatIssue, type Issue, isError } from '../../format/issues.ts';
+import { makeFolder } from '../../host/files.ts';
 import { packagePath } from '../../host/package.ts';
 import { paint, plain, print, tell } from '../output.ts';
+import { fileToWrite, folderToWrite } from '../path-flags.ts';
 import { JSON_FLAG, type JsonFlag } from './shared.ts';
 
 export const COMPILE_SKILL = 'aip-compile';
@@ -37,7 +39,7 @@ async function validate(dir: string): Promise<void> {
 
 function emit(text: string, file: string | undefined): void {
   if (file) {
-    mkdirSync(path.dirname(file), { recursive: true });
+    makeFolder(path.dirname(file));
     writeFileSync(file, `${text}\n`);
   }
   print(file ?? text);
@@ -65,7 +67,7 @@ function addSkillCommands(command: Command, skills: readonly string[]): void {
     command
       .command(name)
       .argument('[agent]', 'one that `skill list` names (default: each that is found)')
-      .option('--path <dir>', 'a folder of skills, such as ./.claude/skills');
+      .option('--path <dir>', 'a folder of skills, such as ./.claude/skills', folderToWrite);
   withPlace('install')
     .description('write them, or bring them up to date')
     .action(async (agent: string | undefined, flags: { path?: string }) =>
@@ -90,7 +92,7 @@ export function addSpecCommands(program: Command, skills: readonly string[] = [C
     .description("start a procedure's folder, with its source material inside")
     .argument('<name>')
     .option('--from <file...>', 'the files or folders that it is compiled from')
-    .option('--out <dir>', 'write it inside this folder', '.')
+    .option('--out <dir>', 'write it inside this folder', folderToWrite, '.')
     .action(async (name: string, { from = [], out }: { from?: string[]; out: string }) =>
       print((await import('../../client/skills/scaffold.ts')).scaffold(name, from, out)),
     );
@@ -99,12 +101,12 @@ export function addSpecCommands(program: Command, skills: readonly string[] = [C
     .command('example')
     .description('list the examples, or write one out')
     .argument('[name]')
-    .option('--out <dir>', 'write it inside this folder', '.')
+    .option('--out <dir>', 'write it inside this folder', folderToWrite, '.')
     .action(example);
   program
     .command('schema')
     .description('print the JSON Schema of a procedure')
-    .option('--write <file>', 'write it to a file')
+    .option('--write <file>', 'write it to a file', fileToWrite)
     .action(async ({ write }: { write?: string }) => {
       const { procedureJsonSchema } = await import('../../format/schema.ts');
       emit(JSON.stringify(procedureJsonSchema(), null, 2), write);
@@ -112,9 +114,13 @@ export function addSpecCommands(program: Command, skills: readonly string[] = [C
   program
     .command('runtime')
     .description("print the runtime block, which opens every skill's body")
-    .option('--write <file>', 'write it to a file')
+    .option('--write <file>', 'write it to a file', fileToWrite)
     .option('--skill', `print the ${RUNTIME_SKILL} skill instead`)
-    .addOption(new Option('--out <dir>', 'write that skill into this folder of skills').conflicts('write'))
+    .addOption(
+      new Option('--out <dir>', 'write that skill into this folder of skills')
+        .argParser(folderToWrite)
+        .conflicts('write'),
+    )
     .action(runtime);
   addSkillCommands(program.command('skill').description(`give your coding agents ${skills.join(' and ')}`), skills);
 }

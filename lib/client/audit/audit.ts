@@ -1,6 +1,8 @@
 import { createWriteStream, renameSync, rmSync, statSync } from 'node:fs';
+import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { quote } from '../../format/wording.ts';
+import { makeFolder } from '../../host/files.ts';
 import type { AuditKey } from '../../protocol/audit.ts';
 import type { Connection } from '../connection.ts';
 import { AipError, NotFound, ServerError } from '../errors.ts';
@@ -46,6 +48,7 @@ export class AuditClient {
         `An export takes at most ${MOST_RUNS_NAMED} run ids. Export by name instead.`,
       );
     const http = this.#connection.http();
+    makeFolder(path.dirname(out));
     const draft = `${out}.${process.pid}.part`;
     try {
       await http.bytes('/audit/export', {

@@ -1,4 +1,5 @@
-import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
+import { FileError, makeFolder } from '../../host/files.ts';
+import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { newId } from '../../host/crypto.ts';
 import { errorCode, readIfPresent, writePrivate } from '../../host/files.ts';
@@ -39,7 +40,7 @@ export class Journal {
 
   constructor(file: string) {
     this.#file = file;
-    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    makeFolder(path.dirname(file), 0o700);
     takeLock(`${file}.lock`);
     for (const text of readIfPresent(file)?.toString().split('\n') ?? []) {
       const line = parseLine<Line>(text);
@@ -59,7 +60,8 @@ export class Journal {
   /** Durable when it resolves. The line break comes first, to close a line that a crash has torn. */
   add(key: string, run: Handle): Promise<void> {
     this.#descriptor ??= openSync(this.#file, 'a');
-    writeFileSync(this.#descriptor, `\n${JSON.stringify({ key, run })}`);
+    try {
+ writeFileSync(this.#descriptor, `\n${JSON.stringify({ key, run })}`); } catch (error) { throw new FileError(this.#file, 'written', error); }
     return flushToDisk(this.#descriptor);
   }
 

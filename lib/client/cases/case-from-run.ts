@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
 import { doubts } from '../../engine/decisions.ts';
@@ -6,6 +6,7 @@ import type { HistoryEntry } from '../../engine/events.ts';
 import { SKILL_MD } from '../../format/issues.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import type { JsonObject } from '../../format/values.ts';
+import { makeFolder } from '../../host/files.ts';
 import type { RunRecord } from '../../protocol/runs.ts';
 import { AipError } from '../errors.ts';
 import { loadSkill } from '../skills/folder.ts';
@@ -68,7 +69,7 @@ export function writeCase({ run_id, name, status, pause, history }: RunRecord, g
   };
   const file = path.join(dir, 'tests', `run-${run_id}.yaml`);
   if (existsSync(file)) throw new AipError('conflict', `${file} exists, and is left as it is.`);
-  mkdirSync(path.dirname(file), { recursive: true });
+  makeFolder(path.dirname(file));
   writeFileSync(file, stringify(written, { aliasDuplicateObjects: false, lineWidth: 120 }), { flag: 'wx' });
   return file;
 }

@@ -1,8 +1,8 @@
+import { FileError, makeFolder } from '../../host/files.ts';
 import {
   closeSync,
   fdatasync,
   fstatSync,
-  mkdirSync,
   openSync,
   readSync,
   statSync,
@@ -62,12 +62,14 @@ export class LogFile {
   append(from: number, entries: SealedEntry[]): string {
     const line: Line = { from, writer: newId(), entries };
     const bytes = Buffer.from(`\n${JSON.stringify(line)}\n`);
-    if (from === 0) mkdirSync(path.dirname(this.path), { recursive: true, mode: 0o700 });
+    if (from === 0) makeFolder(path.dirname(this.path), 0o700);
     const descriptor = openSync(this.path, 'a', 0o600);
     try {
-      if (writeSync(descriptor, bytes) < bytes.length)
-        throw new Error(`${this.path} could not be written. Is the disk full?`);
+      // One write, so that racing lines never mix.
+      if (writeSync(descriptor, bytes) < bytes.length) throw new Error('the disk took only a part, and may be full');
       this.#unflushed = true;
+    } catch (error) {
+      throw new FileError(this.path, 'written', error);
     } finally {
       closeSync(descriptor);
     }

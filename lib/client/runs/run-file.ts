@@ -1,9 +1,10 @@
-import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { parseJson } from '../../engine/json.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
 import { isObject } from '../../format/values.ts';
 import { readIfPresent, writePrivate } from '../../host/files.ts';
+import { folderFault, writeFault } from '../../host/path-faults.ts';
 import { aipHome, type Env } from '../../host/paths.ts';
 import type { ResultRequest } from '../../protocol/runs.ts';
 import { AipError, type RunPlace } from '../errors.ts';
@@ -32,7 +33,8 @@ export interface Handle {
   pending?: ResultRequest;
 }
 
-export const runFilePath = (runId: string, env: Env): string => path.join(aipHome(env), 'runs', `${runId}.json`);
+export const runsFolder = (env: Env): string => path.join(aipHome(env), 'runs');
+export const runFilePath = (runId: string, env: Env): string => path.join(runsFolder(env), `${runId}.json`);
 
 export function pauseOf(reply: Reply): NonNullable<Handle['pause']> {
   const {
@@ -49,10 +51,22 @@ export function pauseOf(reply: Reply): NonNullable<Handle['pause']> {
   return kind === 'execute' ? { kind, step: rest.step } : { kind, ...rest };
 }
 
+/** Saving renames a new file into place, which would put an end to a device such as /dev/null. */
+function isReplaceable(file: string): boolean {
+  const stats = statSync(file);
+  try {
+    return stats.isFile() && (stats.size === 0 || RunFile.read(file) !== undefined);
+  } catch {
+    return false;
+  }
+}
+
 /** What lets a later process, in any folder, go on with a run. The run itself is kept by its host. */
 export class RunFile {
   readonly path: string;
   handle: Handle;
+  /** The pending result is in memory alone, because the disk refused it. */
+  unsaved = false;
 
   constructor(file: string, handle: Handle) {
     this.path = path.resolve(file);
@@ -75,15 +89,10 @@ export class RunFile {
 
   /** Before a run is started, so that one is never left with no file. Only another run's file may be replaced. */
   static checkWritable(file: string): void {
-    if (existsSync(file) && statSync(file).size > 0) {
-      try {
-        RunFile.read(file);
-      } catch {
-        throw new AipError('invalid_run_file', `${file} exists and is not a run file. Choose another --run-file.`);
-      }
-    }
-    mkdirSync(path.dirname(file), { recursive: true });
-    accessSync(path.dirname(file), constants.W_OK);
+    const fault = writeFault(file) ?? folderFault(path.dirname(file));
+    if (fault) throw new AipError('invalid_run_file', `--run-file ${file} cannot be used: ${fault}.`);
+    if (existsSync(file) && !isReplaceable(file))
+      throw new AipError('invalid_run_file', `${file} exists and is not a run file. Choose another --run-file.`);
   }
 
   get place(): RunPlace {
@@ -93,12 +102,22 @@ export class RunFile {
   note(reply: Reply, snapshot?: object): void {
     const { name, revision, version, head } = reply;
     this.handle = { ...this.handle, name, revision, version, head, pause: pauseOf(reply), pending: undefined };
-    writePrivate(this.path, JSON.stringify({ ...this.handle, ...snapshot }), { durable: false });
+    this.unsaved = false;
+    try {
+      writePrivate(this.path, JSON.stringify({ ...this.handle, ...snapshot }), { durable: false });
+    } catch (error) {
+      // With a lease in hand, stopping here would fail a step that never ran.
+      if (this.handle.pause?.kind !== 'execute') throw error;
+    }
   }
 
-  /** A script's work is done once, so its result is on disk before anyone is told of it. */
+  /** A script's work is done once, so its result is on disk before anyone is told of it. If it cannot be, they are still told. */
   keep(pending: ResultRequest): void {
     this.handle = { ...this.handle, pending };
-    writePrivate(this.path, JSON.stringify(this.handle));
+    try {
+      writePrivate(this.path, JSON.stringify(this.handle));
+    } catch {
+      this.unsaved = true;
+    }
   }
 }

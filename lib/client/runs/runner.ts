@@ -1,9 +1,10 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import type { ForkPoint } from '../../engine/fork.ts';
 import { checkJson } from '../../engine/json.ts';
 import type { Json } from '../../format/values.ts';
 import { quote } from '../../format/wording.ts';
+import { isFolder } from '../../host/files.ts';
+import { folderFault } from '../../host/path-faults.ts';
 import type { RunRecord } from '../../protocol/runs.ts';
 import type { Connection } from '../connection.ts';
 import { AipError, asAipError, NotFound } from '../errors.ts';
@@ -11,7 +12,7 @@ import { type DriveOptions, Driver, type ResumeOptions, type Surroundings } from
 import type { Begun, RunHost } from './host.ts';
 import type { RunOutcome } from './outcomes.ts';
 import { readReference } from './references.ts';
-import { type Handle, RUN_ID, RunFile, runFilePath } from './run-file.ts';
+import { type Handle, RUN_ID, RunFile, runFilePath, runsFolder } from './run-file.ts';
 import { ServedRun, startServed } from './served-run.ts';
 
 export interface RunOptions extends DriveOptions {
@@ -47,13 +48,17 @@ const cannotDelegate = (): AipError =>
 
 function existingFolder(given: string): string {
   const workdir = path.resolve(given);
-  if (statSync(workdir, { throwIfNoEntry: false })?.isDirectory()) return workdir;
-  throw new AipError('invalid_workdir', `The working folder ${workdir} does not exist.`);
+  if (isFolder(workdir)) return workdir;
+  throw new AipError(
+    'invalid_workdir',
+    `There is no folder ${workdir} to work in. Make it, or choose another --workdir.`,
+  );
 }
 
 /** Finds or makes a run's host and its run file, and hands them to the driver. */
 export class Runner {
   readonly #connection: Connection;
+  #homeIsWritable = false;
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -83,12 +88,20 @@ export class Runner {
   }
 
   async #launch(workdir: string, options: RunOptions, begin: () => Promise<Begun>): Promise<RunOutcome> {
-    if (options.runFile) RunFile.checkWritable(options.runFile);
+    if (options.runFile === undefined) this.#checkHome();
+    else RunFile.checkWritable(options.runFile);
     const { host, reply, home } = await about(undefined, begin);
     const { run_id, name, revision } = reply;
     const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, ...home };
     const file = new RunFile(options.runFile ?? runFilePath(run_id, this.#connection.env), handle);
     return about(file, () => this.#driver(host, file, options).start(reply, () => options.onStart?.(handle)));
+  }
+
+  /** Once, however many runs are started. */
+  #checkHome(): void {
+    const fault = this.#homeIsWritable ? undefined : folderFault(runsFolder(this.#connection.env));
+    if (fault) throw new AipError('file_error', `Run files cannot be kept: ${fault}. AIP_HOME names another place.`);
+    this.#homeIsWritable = true;
   }
 
   async #beginner(target: string, delegate?: boolean): Promise<(input: Json, key?: string) => Begun | Promise<Begun>> {
@@ -182,7 +195,12 @@ async function about<Result>(file: RunFile | undefined, act: () => Promise<Resul
     return await act();
   } catch (cause) {
     const error = asAipError(cause);
-    if (error instanceof AipError) error.run ??= file?.place;
+    if (!(error instanceof AipError) || !file) throw error;
+    error.run ??= file.place;
+    if (file.unsaved)
+      error.message += ` The script of step ${quote(file.handle.pending?.step ?? '')} ran, but its result could not be saved and may be lost.`;
+    else if (error.kind === 'file_error')
+      error.message += ` When that is mended, \`aip resume ${file.handle.run_id}\` goes on.`;
     throw error;
   }
 }

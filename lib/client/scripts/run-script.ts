@@ -1,18 +1,16 @@
-import { hostname } from 'node:os';
+import { constants, hostname } from 'node:os';
 import path from 'node:path';
-import { checkJson, parseJson } from '../../engine/json.ts';
 import type { PauseOf } from '../../engine/outcome-schema.ts';
-import type { ScriptReport } from '../../engine/script-report.ts';
+import { LONGEST_NAME, MOST_NAMES, type ScriptReport } from '../../engine/script-report.ts';
 import { inMib, LIMITS } from '../../format/limits.ts';
 import { isAgentStep } from '../../format/steps.ts';
-import { decodeUtf8 } from '../../format/text.ts';
-import { isObject, type JsonObject } from '../../format/values.ts';
 import { type Masker, maskerFor } from '../../host/mask.ts';
 import { packagePath } from '../../host/package.ts';
 import type { Env } from '../../host/paths.ts';
 import { scriptEnvironment } from './environment.ts';
 import { type Exit, runProcess } from './process.ts';
 import { findProgram } from './programs.ts';
+import { type Failed, readOutput } from './read-output.ts';
 import { unmetNeeds } from './requires.ts';
 
 export interface ScriptJob {
@@ -28,12 +26,11 @@ export interface ScriptJob {
   signal: AbortSignal;
 }
 
-type Failed = Extract<ScriptReport, { error: string }>;
-
 /** A process of its own, so that an agent has a script's timeout, environment and masking. */
 const AGENT_RUNNER = packagePath('dist', 'lib', 'agent-step.js');
 const UNLAUNCHABLE = -1;
-const EXCERPT_LENGTH = 200;
+/** As shells report a process that a signal ended. */
+const SIGNALLED = 128;
 /** A script may print the largest output that is allowed with some white space around it. */
 const MOST_STDOUT_BYTES = LIMITS.valueBytes + 64 * 1024;
 
@@ -48,7 +45,18 @@ export async function runScript(job: ScriptJob): Promise<ScriptReport> {
       message: `${job.pause.script} could not be started: ${error.message}`,
     }),
   );
-  return { ...report, ...('error' in report && { message: masker.mask(report.message ?? '') }), host: hostname() };
+  return { ...('error' in report ? masked(report, masker) : report), host: hostname() };
+}
+
+/** A key that the script made up may be a secret, and may be of any length. */
+function masked({ message = '', missing, invalid, ...rest }: Failed, { mask }: Masker): Failed {
+  const names = (all: string[]): string[] => all.slice(0, MOST_NAMES).map((name) => mask(name).slice(0, LONGEST_NAME));
+  return {
+    ...rest,
+    message: mask(message),
+    ...(missing && { missing: names(missing) }),
+    ...(invalid && { invalid: names(invalid) }),
+  };
 }
 
 async function attempt(
@@ -80,14 +88,14 @@ async function attempt(
     signal,
   });
   const seconds = Math.round(performance.now() - began) / 1000;
-  const verdict = failureOf(exit, pause) ?? readOutput(exit.stdout, pause.script, masker);
+  const verdict = failureOf(exit, pause) ?? readOutput(exit.stdout, pause, masker);
   return 'error' in verdict ? { seconds, ...verdict, stderr: maskedStderr(exit, masker) } : { ...verdict, seconds };
 }
 
 function maskedStderr({ stderr, stderrWasCut }: Exit, { mask, longest }: Masker): string {
-  const masked = Buffer.from(mask(stderr.toString()));
+  const bytes = Buffer.from(mask(stderr.toString()));
   // The cut may have fallen inside a secret, whose remainder no mask matches.
-  return (stderrWasCut ? masked.subarray(longest) : masked).toString();
+  return (stderrWasCut ? bytes.subarray(longest) : bytes).toString();
 }
 
 function failureOf({ stopped, code, signal }: Exit, { script, timeout }: PauseOf<'execute'>): Failed | undefined {
@@ -107,36 +115,9 @@ function failureOf({ stopped, code, signal }: Exit, { script, timeout }: PauseOf
   if (stopped === 'aborted')
     return { error: 'interrupted', message: `${script} was stopped part way, because its client was told to stop.` };
   const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-  return { error: 'script_failed', exit_code: code ?? UNLAUNCHABLE, message: `${script} ${how}.` };
-}
-
-function readOutput(stdout: Buffer, script: string, { mask }: Masker): Failed | { output: JsonObject } {
-  const text = decodeUtf8(stdout)?.trim();
-  if (text === '') return { output: {} };
-  if (text === undefined || !isJsonObject(text)) {
-    // The parser's own message quotes a fragment, in which a secret would not be recognised.
-    const printed =
-      text === undefined ? 'bytes that are not UTF-8' : JSON.stringify(mask(text).slice(0, EXCERPT_LENGTH));
-    return {
-      error: 'script_failed',
-      exit_code: 0,
-      message: `${script} must print one JSON object, with any logging on stderr. It printed ${printed}.`,
-    };
-  }
-  try {
-    const what = `The output of ${script}`;
-    const output = parseJson(text, what, 'invalid_output');
-    checkJson(output, what, 'invalid_output');
-    return { output: output as JsonObject };
-  } catch (error) {
-    return { error: 'invalid_output', message: (error as Error).message };
-  }
-}
-
-function isJsonObject(text: string): boolean {
-  try {
-    return isObject(JSON.parse(text));
-  } catch {
-    return false;
-  }
+  return {
+    error: 'script_failed',
+    exit_code: signal ? SIGNALLED + constants.signals[signal] : (code ?? UNLAUNCHABLE),
+    message: `${script} ${how}.`,
+  };
 }

@@ -1,17 +1,8 @@
-import {
-  cpSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, lstatSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { didYouMean, quote } from '../../format/wording.ts';
+import { makeFolder } from '../../host/files.ts';
 import { packagePath, VERSION } from '../../host/package.ts';
 import type { Env } from '../../host/paths.ts';
 import { AipError, NotFound } from '../errors.ts';
@@ -71,7 +62,7 @@ function ownPlace(skillsDir: string, skill: string): string {
 
 export function install(skillsDir: string, skill: string): string {
   const dir = ownPlace(skillsDir, skill);
-  mkdirSync(skillsDir, { recursive: true });
+  makeFolder(skillsDir);
   const draft = mkdtempSync(path.join(skillsDir, '.aip-'));
   try {
     cpSync(packagePath('skills', skill), path.join(draft, skill), { recursive: true });

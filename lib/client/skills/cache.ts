@@ -1,10 +1,9 @@
-import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { SkillFile } from '../../format/files.ts';
 import { NAME_PATTERN } from '../../format/names.ts';
 import { type ManifestEntry, REVISION_PATTERN, revisionId, revisionOf } from '../../format/revision.ts';
 import { sha256 } from '../../host/crypto.ts';
-import { readIfPresent, writePrivate } from '../../host/files.ts';
+import { makeFolder, readIfPresent, writePrivate } from '../../host/files.ts';
 import { aipHome, type Env } from '../../host/paths.ts';
 import { AipError } from '../errors.ts';
 
@@ -44,7 +43,7 @@ export class CachedRevision {
 
   async write(manifest: readonly ManifestEntry[], files: readonly SkillFile[]): Promise<void> {
     const { writeFiles } = await import('./write.ts');
-    mkdirSync(path.dirname(this.dir), { recursive: true, mode: 0o700 });
+    makeFolder(path.dirname(this.dir), 0o700);
     writeFiles(this.dir, files);
     writePrivate(`${this.dir}.json`, JSON.stringify(manifest), { durable: false });
   }

@@ -1,5 +1,5 @@
-import { mkdirSync } from 'node:fs';
 import path from 'node:path';
+import { makeFolder } from '../../host/files.ts';
 import type { AdminEntry, AdminLogQuery } from '../../protocol/access.ts';
 import { type Page, pageOf } from '../../protocol/paging.ts';
 import { positionRange } from '../cursor.ts';
@@ -29,7 +29,7 @@ export class SqliteStore implements Store {
 
   /** Opens the store in the folder `root`, making it or bringing it up to date. */
   constructor(root: string) {
-    mkdirSync(root, { recursive: true, mode: 0o700 });
+    makeFolder(root, 0o700);
     this.#db = new Connection(path.join(root, DATABASE_FILE));
     try {
       migrate(this.#db.database);
