@@ -55,8 +55,10 @@ test('a worker holds such a result until the server takes it', async () => {
   const { seen } = box.launch(['worker', '--workdir', box.cwd], FULL);
   await eventually(() => expect(seen.stderr).toContain('Trying again'));
   network.rule = () => undefined;
+  // Another run ends the worker's long poll.
+  await server.start({ input: {}, delegate: true });
   await eventually(async () => expect((await server.get(`/runs/${run_id}`)).status).toBe('done'));
-  expect(box.marks()).toHaveLength(2);
+  expect(box.marks().filter((key) => key.startsWith(run_id))).toHaveLength(2);
 });
 
 test("a folder run's log that cannot grow is named, and can still be read", async () => {

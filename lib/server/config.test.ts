@@ -66,7 +66,12 @@ test('the template changes nothing as it stands, and is valid with every line sw
     backend: defaults.backend,
   });
   const on = EXAMPLE_CONFIG.replace(/^# (?=\w+ = |\[)/gm, '').replace('token = "..."', 'token = "a"');
-  expect(load({ 'aip-server.toml': on }).server).toEqual({ ...defaults.server, token: 'a', read_token: '...' });
+  expect(load({ 'aip-server.toml': on }).server).toEqual({
+    ...defaults.server,
+    token: 'a',
+    read_token: '...',
+    audit_key_file: path.join(dir, 'audit-key.pem'),
+  });
   for (const { variable, key } of SOURCES) if (key !== 'cache_dir') expect(EXAMPLE_CONFIG).toContain(variable);
 });
 
@@ -99,4 +104,52 @@ test('a bad flag or variable is named as such', () => {
   );
   expect(() => load({}, {}, { AIP_STEP_TIMEOUT: '1m' })).toThrow('AIP_STEP_TIMEOUT must be a number of seconds');
   expect(() => load({}, { config: 'gone.toml' })).toThrow('gone.toml does not exist');
+});
+
+test.each([
+  ['a line of spaces before it', 'A=1\n   \nAIP_SERVER_TOKEN=a=b', 'a=b'],
+  ['a line of tabs, in CRLF', '\t\r\n\tAIP_SERVER_TOKEN = abc \r\n', 'abc'],
+  ['an indented comment before it', '  # A=1\nAIP_SERVER_TOKEN=abc', 'abc'],
+  ['a comment after it', "AIP_SERVER_TOKEN=abc # the owner's, #1", 'abc'],
+  ['a # in quotes', 'export AIP_SERVER_TOKEN="a#b" # note', 'a#b'],
+  ['a $ in single quotes', "AIP_SERVER_TOKEN='$ABC'", '$ABC'],
+  ['a $ in its midst', 'AIP_SERVER_TOKEN=a$b', 'a$b'],
+  ["another program's lines", 'COLOUR=#fff\nstray words\nAIP_SERVER=x\nAIP_SERVER_TOKEN=abc', 'abc'],
+])('.env gives a token with %s', (_, text, token) => {
+  expect(load({ '.env': text }, {}, { AIP_SERVER_TOKEN: '' }).server.token).toBe(token);
+});
+
+test.each([
+  ['AIP_SERVER_TOKEN=hunter#2', 'A "#" would cut the value of AIP_SERVER_TOKEN short'],
+  ['NEO4J_PASSWORD=#hunter2', 'A "#" would cut the value of NEO4J_PASSWORD short'],
+  ['AIP_SERVER_TOKEN="hunter2', 'needs a straight quote at each end'],
+  ['AIP_SERVER_TOKEN=“hunter2”', 'needs a straight quote at each end'],
+  ['AIP_SERVER_TOKEN=$HUNTER', 'none is expanded'],
+  [`AIP_SERVER_TOKEN="$${'{hunter2}'}"`, 'none is expanded'],
+  ['set AIP_SERVER_TOKEN=hunter2', 'Write this line as AIP_SERVER_TOKEN=value'],
+  ['$env:AIP_SERVER_TOKEN = "hunter2"', 'Write this line as'],
+  ['AIP_SERVER_TOKEN hunter2', 'Write this line as'],
+  ['AIP_SERVER_TOKN=hunter2', 'AIP_SERVER_TOKN is no setting. Did you mean "AIP_SERVER_TOKEN"?'],
+  ['aip_server_token=hunter2', 'Did you mean "AIP_SERVER_TOKEN"?'],
+  ['AIP_BACKEND_KIND=neo4j', 'AIP_BACKEND_KIND is no setting'],
+])('.env is refused for %s, by its line and without its value', (line, message) => {
+  const attempt = () => load({ '.env': `A=1\n${line}\n` });
+  expect(attempt).toThrow('.env:2: ');
+  expect(attempt).toThrow(message);
+  expect(attempt).not.toThrow(/hunter/i);
+});
+
+test('a setting that an open quote swallows is refused', () => {
+  expect(() => load({ '.env': 'A="x\nAIP_SERVER_PORT=1\nB=y"' })).toThrow('.env:2: AIP_SERVER_PORT is inside a quote');
+});
+
+test("a misspelt variable is refused, but not a cluster's own", () => {
+  expect(() => load({}, {}, { AIP_SERVER_PROT: '1' })).toThrow('Did you mean "AIP_SERVER_PORT"?');
+  expect(load({}, {}, { AIP_SERVER_SERVICE_HOST: 'x', AIP_SERVER_PORT_8000_TCP: 'x' }).server.port).toBe(8000);
+});
+
+test('a folder called .env is passed over, and UTF-16 is refused', () => {
+  expect(load({ '.env/bin/python': '' }).loaded).toEqual([]);
+  const wide = Buffer.from('AIP_SERVER_PORT=1', 'utf16le');
+  expect(() => load({ wide }, { 'env-file': 'wide' })).toThrow('is not UTF-8');
 });

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { parseEnv } from 'node:util';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { Refusal } from '../engine/refusal.ts';
 import { readStepTimeout } from '../engine/step-timeout.ts';
@@ -8,11 +7,13 @@ import type { Path } from '../format/issues.ts';
 import { faultsOf } from '../format/schema-faults.ts';
 import { readText } from '../format/text.ts';
 import { isObject, own } from '../format/values.ts';
-import { readIfPresent } from '../host/files.ts';
+import { isFolder, readIfPresent } from '../host/files.ts';
 import { isLoopback } from '../host/owner-token.ts';
+import { folderFault, readFault } from '../host/path-faults.ts';
 import { configDir, defaultStoreRoot, type Env, expandHome } from '../host/paths.ts';
 import type { Backend } from '../store/open.ts';
 import { type Settings, SOURCES, settingsSchema, TABLES } from './settings.ts';
+import { checkVariableNames, readEnvFile } from './variables.ts';
 
 export interface ServerConfig {
   server: Settings['server'];
@@ -38,13 +39,20 @@ function readTextFile(file: string): string {
   const bytes = readIfPresent(file);
   if (!bytes) throw bad(`${file} does not exist.`);
   const text = readText(bytes);
-  if (text === undefined) throw bad(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  // UTF-16 with no byte order mark passes for UTF-8, with a NUL after each letter.
+  if (text === undefined || text.includes('\0')) throw bad(`${file} is not UTF-8 text. Save it as UTF-8.`);
   return text;
 }
 
 /** A file that is asked for by name must exist; the others are used if they do. */
-const chooseFile = (named: unknown, ...usual: string[]): string | undefined =>
-  named ? path.resolve(expandHome(String(named))) : usual.map((file) => path.resolve(file)).find(existsSync);
+function chooseFile(source: string, named: unknown, ...usual: string[]): string | undefined {
+  // A Python environment is often a folder called .env.
+  if (!named) return usual.map((file) => path.resolve(file)).find((file) => existsSync(file) && !isFolder(file));
+  const file = path.resolve(expandHome(String(named)));
+  const fault = readFault(file);
+  if (fault) throw bad(`${source}: ${fault}.`);
+  return file;
+}
 
 function readTables(file: string, text: string): Tables {
   let tables: Tables;
@@ -79,9 +87,17 @@ function placeIn(file: string, text: string, at: Path): string {
 
 /** Flags, then the environment, then .env, then the file, then defaults. */
 export function loadConfig(flags: Flags, environment: Env): ServerConfig {
-  const envFile = chooseFile(flags['env-file'], '.env');
-  const env = { ...(envFile && parseEnv(readTextFile(envFile))), ...environment };
-  const file = chooseFile(flags.config ?? env.AIP_SERVER_CONFIG, 'aip-server.toml', defaultConfigPath(env));
+  const envFile = chooseFile('--env-file', flags['env-file'], '.env');
+  checkVariableNames(environment);
+  // An empty variable is one that is not set, as Compose passes them on.
+  const set = Object.entries(environment).filter(([, value]) => value);
+  const env: Env = { ...(envFile && readEnvFile(envFile, readTextFile(envFile))), ...Object.fromEntries(set) };
+  const file = chooseFile(
+    flags.config ? '--config' : 'AIP_SERVER_CONFIG',
+    flags.config ?? env.AIP_SERVER_CONFIG,
+    'aip-server.toml',
+    defaultConfigPath(env),
+  );
   const text = file ? readTextFile(file) : '';
   const tables: Tables = { server: {}, backend: {}, ...(file && readTables(file, text)) };
 
@@ -120,14 +136,14 @@ export function loadConfig(flags: Flags, environment: Env): ServerConfig {
   const { kind, root, uri = '', user, password, database } = backend;
   const located = (key: string, written: string): string =>
     path.resolve(file && !overrides.has(key) ? path.dirname(file) : '', expandHome(written));
+  const folder = root ? located('root', root) : defaultStoreRoot();
+  const fault = kind === 'filesystem' && root && folderFault(folder);
+  if (fault) throw bad(`${place(['backend', 'root'])}: The store cannot be kept in ${folder}: ${fault}.`);
   if (server.audit_key_file) server.audit_key_file = located('audit_key_file', server.audit_key_file);
   return {
     server,
     oidc,
-    backend:
-      kind === 'neo4j'
-        ? { kind, uri, user, password, database }
-        : { kind, root: root ? located('root', root) : defaultStoreRoot() },
+    backend: kind === 'neo4j' ? { kind, uri, user, password, database } : { kind, root: folder },
     defaultTimeout: readStepTimeout(env.AIP_STEP_TIMEOUT),
     env,
     loaded: [envFile, file].filter((name) => name !== undefined),

@@ -1,8 +1,7 @@
-import { FileError, makeFolder } from '../../host/files.ts';
 import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { newId } from '../../host/crypto.ts';
-import { errorCode, readIfPresent, writePrivate } from '../../host/files.ts';
+import { errorCode, FileError, makeFolder, readIfPresent, writePrivate } from '../../host/files.ts';
 import { flushToDisk, parseLine } from '../runs/log-file.ts';
 import type { Handle } from '../runs/run-file.ts';
 import { badBatch } from './row.ts';
@@ -61,7 +60,10 @@ export class Journal {
   add(key: string, run: Handle): Promise<void> {
     this.#descriptor ??= openSync(this.#file, 'a');
     try {
- writeFileSync(this.#descriptor, `\n${JSON.stringify({ key, run })}`); } catch (error) { throw new FileError(this.#file, 'written', error); }
+      writeFileSync(this.#descriptor, `\n${JSON.stringify({ key, run })}`);
+    } catch (error) {
+      throw new FileError(this.#file, 'written', error);
+    }
     return flushToDisk(this.#descriptor);
   }
 

@@ -1,18 +1,9 @@
-import { FileError, makeFolder } from '../../host/files.ts';
-import {
-  closeSync,
-  fdatasync,
-  fstatSync,
-  openSync,
-  readSync,
-  statSync,
-  utimesSync,
-  writeSync,
-} from 'node:fs';
+import { closeSync, fdatasync, fstatSync, openSync, readSync, statSync, utimesSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { SealedEntry } from '../../engine/chain.ts';
 import { newId } from '../../host/crypto.ts';
+import { FileError, makeFolder } from '../../host/files.ts';
 
 interface Line {
   /** The version that the call was based on. */
