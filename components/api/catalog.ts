@@ -30,13 +30,12 @@ export const fileUrl = (id: string, file: string): string =>
   path`/catalog/${id}/files/` + file.split('/').map(encodeURIComponent).join('/');
 
 /** Null for a file that is not UTF-8 text. */
+export const shownText = (bytes: Uint8Array): string | null => (bytes.includes(0) ? null : (readText(bytes) ?? null));
+
 export const fileQuery = (id: string, file: string) =>
   queryOptions({
     queryKey: ['revision', id, file],
-    async queryFn() {
-      const bytes = new Uint8Array(await (await request(fileUrl(id, file))).arrayBuffer());
-      return bytes.includes(0) ? null : (readText(bytes) ?? null);
-    },
+    queryFn: async () => shownText(new Uint8Array(await (await request(fileUrl(id, file))).arrayBuffer())),
     staleTime: Number.POSITIVE_INFINITY,
   });
 

@@ -6,6 +6,9 @@ import { get, type Params, path } from './http.ts';
 export const GOVERNANCE = ['governance'];
 /** The newest runs that are considered, unless the reader chooses otherwise. */
 export const DEFAULT_WINDOW = 1_000;
+export const WINDOWS = [100, 1_000, 10_000, 100_000].map(
+  (runs) => [String(runs), `Newest ${runs.toLocaleString('en')} runs`] as const,
+);
 /** The most that the API gives. */
 export const MOST_ROWS = 10_000;
 

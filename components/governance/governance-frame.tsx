@@ -4,7 +4,7 @@ import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import type { QueryListing } from '@/lib/protocol/governance.ts';
 import { useMe } from '../api/access.ts';
-import { DEFAULT_WINDOW, listingQuery } from '../api/governance.ts';
+import { DEFAULT_WINDOW, listingQuery, WINDOWS } from '../api/governance.ts';
 import { ProcedureFilters } from '../history/filters.tsx';
 import { links } from '../shell/links.ts';
 import { Button } from '../ui/button.tsx';
@@ -18,10 +18,6 @@ import { useUrlState } from '../ui/use-url-state.ts';
 import { headingOf } from './names.ts';
 import { StoreQueryDialog } from './stored-query.tsx';
 import { type QueryScope, useScope } from './use-scope.ts';
-
-const WINDOWS = [100, 1_000, 10_000, 100_000].map(
-  (runs) => [String(runs), `Newest ${runs.toLocaleString('en')} runs`] as const,
-);
 
 function Contents({ listings, current }: { listings: QueryListing[]; current: string }) {
   const router = useRouter();

@@ -4,10 +4,12 @@ import { useQuery } from '@tanstack/react-query';
 import { CircleCheck, Download, SearchX } from 'lucide-react';
 import { useParams } from 'next/navigation';
 import { type JsonObject, own } from '@/lib/format/values.ts';
+import type { Calibration } from '@/lib/protocol/calibration.ts';
 import { toCsv } from '@/lib/protocol/csv.ts';
 import type { QueryListing } from '@/lib/protocol/governance.ts';
 import { useMe } from '../api/access.ts';
 import { MOST_ROWS, rowsQuery } from '../api/governance.ts';
+import { Calibrations, ErrorBound } from '../evidence/calibration.tsx';
 import { Button } from '../ui/button.tsx';
 import { Snippet } from '../ui/copy.tsx';
 import { Empty } from '../ui/empty.tsx';
@@ -32,6 +34,7 @@ function download(query: string, rows: readonly JsonObject[]): void {
 }
 
 function Rows({ query, rows }: { query: string; rows: JsonObject[] }) {
+  if (query === 'calibration') return <Calibrations rows={rows as Calibration[]} />;
   if (rows.length === 0) {
     return (
       <Empty icon={CircleCheck} title="Nothing found">
@@ -57,8 +60,8 @@ function Rows({ query, rows }: { query: string; rows: JsonObject[] }) {
 
 function Query({ listing }: { listing: QueryListing }) {
   const { query, cypher } = listing;
-  const [{ repeats }, setUrl] = useUrlState<'repeats'>();
-  const result = useQuery(rowsQuery(query, { ...useScope(), repeats }));
+  const [{ repeats, max_error }, setUrl] = useUrlState<'repeats' | 'max_error'>();
+  const result = useQuery(rowsQuery(query, { ...useScope(), repeats, max_error }));
   const isAdmin = useMe().can('admin');
   return (
     <>
@@ -75,6 +78,7 @@ function Query({ listing }: { listing: QueryListing }) {
             onChange={(chosen) => setUrl({ repeats: chosen })}
           />
         )}
+        {query === 'calibration' && <ErrorBound />}
         {cypher && isAdmin && <StoredQueryActions stored={listing} />}
         <Button disabled={!result.data?.length} onClick={() => download(query, result.data ?? [])}>
           <Download /> CSV

@@ -4,6 +4,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ChevronRight, ChevronsLeft, History, SearchX } from 'lucide-react';
 import { useMe } from '../api/access.ts';
 import { runsQuery } from '../api/runs.ts';
+import { AuditExport } from '../evidence/audit-export.tsx';
 import { links } from '../shell/links.ts';
 import { ButtonLink } from '../ui/button.tsx';
 import { Empty } from '../ui/empty.tsx';
@@ -38,6 +39,7 @@ export function HistoryScreen() {
     <Page
       title="History"
       detail={useMe().can('read', 'review') ? 'Every run, newest first' : 'Your runs, newest first'}
+      actions={<AuditExport name={filters.name || undefined} />}
     >
       <HistoryFilters filters={filters} onChange={(changes) => setUrl({ ...changes, cursor: undefined })} />
       <Loaded query={runs}>

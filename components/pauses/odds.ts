@@ -4,7 +4,7 @@ import { type Json, own } from '@/lib/format/values.ts';
 import type { AskedQuestion } from '../procedure/steps.ts';
 
 /** The least confidence that passes. A yes-or-no question's threshold is a margin around one half. */
-export const confidenceNeeded = ({ type, threshold }: AskedQuestion): number =>
+export const confidenceNeeded = ({ type, threshold }: Pick<AskedQuestion, 'type' | 'threshold'>): number =>
   type === 'noul' ? 0.5 + threshold : threshold;
 
 /** The probability that a model gave each answer, as far as it said. */

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Play } from 'lucide-react';
+import { Pencil, Play } from 'lucide-react';
 import { useParams, usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { revisionId } from '@/lib/format/revision.ts';
@@ -52,6 +52,11 @@ function Frame({ entry, info, children }: ProcedureProps & { children: ReactNode
             options={revisionOptions(entry)}
             onChange={(chosen) => setUrl({ revision: chosen, base: undefined }, 'push')}
           />
+          {can('publish') && (
+            <ButtonLink href={links.editor(name, { revision })}>
+              <Pencil /> Edit
+            </ButtonLink>
+          )}
           {mayStart && (
             <ButtonLink variant="primary" href={links.start({ name, revision })}>
               <Play /> Start a run

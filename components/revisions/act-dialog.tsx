@@ -1,7 +1,10 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { revisionId } from '@/lib/format/revision.ts';
 import type { CatalogEntry } from '@/lib/protocol/catalog.ts';
+import { useMe } from '../api/access.ts';
 import { CATALOG } from '../api/catalog.ts';
 import { path, send } from '../api/http.ts';
+import { ReplaySection } from '../evidence/replay.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { shortRevision } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
@@ -36,6 +39,8 @@ export function ActDialog({ entry, act, onClose }: { entry: CatalogEntry; act: C
     },
   });
   const { verb, effect } = ACTS[act.act];
+  const then = resolvedRevision(entryAfter(entry, act));
+  const replays = useMe().can('read') && then && (act.act === 'pin' || then !== resolvedRevision(entry));
   return (
     <FormDialog
       title={`${verb} ${shortRevision(act.revision)}?`}
@@ -44,8 +49,9 @@ export function ActDialog({ entry, act, onClose }: { entry: CatalogEntry; act: C
       mutation={mutation}
       onClose={onClose}
     >
-      <Notice tone={resolvedRevision(entryAfter(entry, act)) ? 'info' : 'warn'}>{forecast(entry, act)}</Notice>
+      <Notice tone={then ? 'info' : 'warn'}>{forecast(entry, act)}</Notice>
       <p className="text-muted">{effect} Runs that have started keep their own revision.</p>
+      {replays && <ReplaySection id={revisionId({ name: entry.name, revision: then })} />}
     </FormDialog>
   );
 }

@@ -1,23 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArrowRight } from 'lucide-react';
-import { useMemo } from 'react';
 import { revisionId } from '@/lib/format/revision.ts';
 import { procedureQuery } from '../api/catalog.ts';
 import type { ProcedureProps } from '../procedure/procedure-frame.tsx';
 import { Select } from '../ui/field.tsx';
 import { Loaded } from '../ui/loaded.tsx';
-import { Segments } from '../ui/tabs.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
-import { diffOf } from './diff.ts';
-import { FileDiff } from './file-diff.tsx';
-import { type DiffProps, MeaningDiff } from './meaning-diff.tsx';
+import { DiffView, DiffViewChoice } from './diff-view.tsx';
 import { revisionOptions } from './revision-badges.tsx';
-
-function View({ view, before, after }: Omit<DiffProps, 'diff'> & { view: string }) {
-  const diff = useMemo(() => diffOf(before, after), [before, after]);
-  const Shown = view === 'files' ? FileDiff : MeaningDiff;
-  return <Shown before={before} after={after} diff={diff} />;
-}
 
 /** The revision on show against another: by default the one before it, or for the oldest the one after. */
 export function Comparison({ entry, info }: ProcedureProps) {
@@ -45,19 +35,11 @@ export function Comparison({ entry, info }: ProcedureProps) {
           onChange={(chosen) => setUrl({ base, revision: chosen })}
         />
         <span className="flex-1" />
-        <Segments
-          label="Compare as"
-          value={view}
-          options={[
-            ['meaning', 'Meaning'],
-            ['files', 'Files'],
-          ]}
-          onChange={(chosen) => setUrl({ view: chosen })}
-        />
+        <DiffViewChoice view={view} onChange={(chosen) => setUrl({ view: chosen })} />
       </div>
       <div className="flex min-h-0 flex-1 flex-col lg:flex-row">
         <Loaded query={before}>
-          {(was) => <Loaded query={after}>{(now) => <View view={view} before={was} after={now} />}</Loaded>}
+          {(was) => <Loaded query={after}>{(now) => <DiffView view={view} before={was} after={now} />}</Loaded>}
         </Loaded>
       </div>
     </div>

@@ -13,11 +13,11 @@ import type { DiffProps } from './meaning-diff.tsx';
 
 const ABSENT = { initialData: '' };
 
-function Sides({ before, after, file: { path, kind } }: DiffProps & { file: Diff['files'][number] }) {
+function Sides({ before, after, unpublished, file: { path, kind } }: DiffProps & { file: Diff['files'][number] }) {
   // A side that lacks the file is empty, under a key of its own so that no real file is taken for empty.
   const side = (id: string, isThere: boolean) => (isThere ? fileQuery(id, path) : { ...fileQuery('', ''), ...ABSENT });
   const was = useQuery(side(before.id, kind !== 'added'));
-  const now = useQuery(side(after.id, kind !== 'removed'));
+  const now = useQuery({ initialData: unpublished?.textOf(path), ...side(after.id, kind !== 'removed') });
   return (
     <Loaded query={was}>
       {(old) => (

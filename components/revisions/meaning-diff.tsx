@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { ArrowRight, Equal } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { ProcedureInfo, PublishRequest } from '@/lib/protocol/catalog.ts';
 import { Graph } from '../graph/graph.tsx';
 import { KindIcon } from '../procedure/kinds.tsx';
 import { Badge } from '../ui/badge.tsx';
@@ -11,9 +11,11 @@ import { type Change, type Diff, kindOf } from './diff.ts';
 import { CHANGE_TONES, diffGraph } from './diff-graph.ts';
 
 export interface DiffProps {
-  before: RevisionInfo;
-  after: RevisionInfo;
+  before: ProcedureInfo;
+  after: ProcedureInfo;
   diff: Diff;
+  /** Where `after` is not published: what the server cannot be asked for. */
+  unpublished?: { upload: PublishRequest; textOf(path: string): string | null };
 }
 
 const SIDE = 'rounded px-1.5 whitespace-pre-line';

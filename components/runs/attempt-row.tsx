@@ -1,4 +1,5 @@
 import clsx from 'clsx';
+import type { ReactNode } from 'react';
 import { KindIcon } from '../procedure/kinds.tsx';
 import type { StepView } from '../procedure/steps.ts';
 import { duration } from '../ui/format.ts';
@@ -33,9 +34,11 @@ interface Props {
   span: { from: number; to: number };
   isOpen: boolean;
   onToggle(): void;
+  /** Under its details. */
+  children?: ReactNode;
 }
 
-export function AttemptRow({ attempt, step, span, isOpen, onToggle }: Props) {
+export function AttemptRow({ attempt, step, span, isOpen, onToggle, children }: Props) {
   const { from, workFrom, to, ending } = attempt;
   const share = (ms: number): string => `${(100 * ms) / Math.max(1, span.to - span.from)}%`;
   const failed = ending?.type === 'failure';
@@ -72,6 +75,7 @@ export function AttemptRow({ attempt, step, span, isOpen, onToggle }: Props) {
         </span>
       </button>
       {isOpen && <AttemptDetails attempt={attempt} step={step} />}
+      {isOpen && children}
     </li>
   );
 }

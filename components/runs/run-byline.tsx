@@ -5,7 +5,7 @@ import { shortRevision } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Time } from '../ui/time.tsx';
 
-export function RunByline({ run: { run_id, name, revision, started_by, started_at } }: { run: RunRecord }) {
+export function RunByline({ run: { run_id, name, revision, started_by, started_at, parent } }: { run: RunRecord }) {
   return (
     <div className="flex flex-wrap items-center gap-x-3 text-muted">
       <span>
@@ -14,6 +14,15 @@ export function RunByline({ run: { run_id, name, revision, started_by, started_a
           {shortRevision(revision)}
         </Link>
       </span>
+      {parent && (
+        <span>
+          Forked from{' '}
+          <Link className="link font-mono text-xs" href={links.run(parent.run_id, { step: parent.step })}>
+            {parent.run_id.slice(0, 8)}
+          </Link>{' '}
+          at {parent.step}
+        </span>
+      )}
       <span className="flex items-center">
         <code className="text-xs">{run_id}</code>
         <CopyButton text={run_id} what="the run's id" />

@@ -9,6 +9,7 @@ import { useMe } from '../api/access.ts';
 import { procedureQuery } from '../api/catalog.ts';
 import { path } from '../api/http.ts';
 import { type LoggedRun, runQuery } from '../api/runs.ts';
+import { AuditExport } from '../evidence/audit-export.tsx';
 import { Graph } from '../graph/graph.tsx';
 import { PauseCard } from '../pauses/pause-card.tsx';
 import { stepsOf } from '../procedure/steps.ts';
@@ -38,6 +39,7 @@ function Actions({ run }: { run: LoggedRun }) {
       >
         <Download /> Log
       </a>
+      <AuditExport run={run.run_id} />
       {me.can('run') && (
         <ButtonLink href={links.start({ name: run.name, like: run.run_id })}>
           <RotateCw /> Run again

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
 import type { LoggedRun } from '../api/runs.ts';
+import { ForkStep } from '../evidence/fork-step.tsx';
 import { type StepView, stepNamed } from '../procedure/steps.ts';
 import { Button } from '../ui/button.tsx';
 import { counted, duration } from '../ui/format.ts';
@@ -81,7 +82,9 @@ export function RunTimeline({ run, info, selected, onSelect }: Props) {
             span={span}
             isOpen={opened.has(attempt.id)}
             onToggle={() => toggle(attempt.id, attempt.step)}
-          />
+          >
+            {attempt.step !== info.end.step && <ForkStep run={run} attempt={attempt} />}
+          </AttemptRow>
         ))}
       </ol>
     </Section>

@@ -6,6 +6,7 @@ export const links = {
   procedure: (name: string, params?: Params) => withParams(path`/console/catalog/${name}`, params),
   source: (name: string, params?: Params) => withParams(path`/console/catalog/${name}/source`, params),
   revisions: (name: string, params?: Params) => withParams(path`/console/catalog/${name}/revisions`, params),
+  editor: (name: string, params?: Params) => withParams(path`/console/editor/${name}`, params),
   start: (params?: Params) => withParams('/console/run', params),
   run: (id: string, params?: Params) => withParams(path`/console/runs/${id}`, params),
   history: (params?: Params) => withParams('/console/runs', params),

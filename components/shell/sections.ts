@@ -22,7 +22,7 @@ export const SECTIONS: readonly ConsoleSection[] = [
     label: 'Catalog',
     href: links.catalog,
     icon: LayoutGrid,
-    paths: /^\/console($|\/catalog)/,
+    paths: /^\/console($|\/catalog|\/editor)/,
     key: 'c',
     scopes: SEES_CATALOG,
   },

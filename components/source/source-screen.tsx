@@ -11,21 +11,13 @@ import { Loaded } from '../ui/loaded.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { Code } from './code.tsx';
 import { FileBrowser, NotText } from './file-browser.tsx';
+import { firstLine } from './first-line.ts';
 
 const DownloadLink = ({ href, children }: { href: string; children: string }) => (
   <a href={href} download className={buttonClass({ variant: 'quiet', small: true })}>
     <Download /> {children}
   </a>
 );
-
-/** SKILL.md opens at its procedure, past the runtime block that every skill has. */
-const firstLine = (file: string, text: string): number =>
-  file === SKILL_MD
-    ? Math.max(
-        1,
-        text.split('\n').findIndex((line) => /^```ya?ml/.test(line)),
-      )
-    : 1;
 
 function Source({ info }: ProcedureProps) {
   const [{ file = SKILL_MD }, setUrl] = useUrlState<'file'>();

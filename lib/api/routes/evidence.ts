@@ -1,5 +1,6 @@
 import { skillFile } from '../../host/upload.ts';
 import { auditKeySchema, EXPORT_MEDIA_TYPE, exportQuery } from '../../protocol/audit.ts';
+import { exportFileName } from '../../protocol/export-file-name.ts';
 import { replayQuery, replayReportSchema, replayRequest } from '../../protocol/replay.ts';
 import { type Route, route } from '../route.ts';
 import { download, UPLOAD_LIMIT } from './catalog.ts';
@@ -53,8 +54,7 @@ export const evidenceRoutes: Route[] = [
     query: exportQuery,
     async handle({ service, caller, query }) {
       const chunks = await service.audit.export(caller, query);
-      const subject = query.runs?.length === 1 ? query.runs[0] : (query.name ?? 'runs');
-      return download(streamOf(chunks), EXPORT_MEDIA_TYPE, `audit-${subject}.jsonl`);
+      return download(streamOf(chunks), EXPORT_MEDIA_TYPE, exportFileName(query));
     },
   }),
 ];

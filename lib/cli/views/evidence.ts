@@ -1,7 +1,9 @@
 import type { AuditReport, CaseResult, ExportReport, TestReport } from '../../client/index.ts';
 import { withCommas } from '../../format/limits.ts';
 import type { Calibration, ThresholdOption } from '../../protocol/calibration.ts';
-import { groupChanges, type ReplayReport } from '../../protocol/replay.ts';
+import { distinctOptions } from '../../protocol/distinct-options.ts';
+import type { ReplayReport } from '../../protocol/replay.ts';
+import { groupChanges } from '../../protocol/replay-groups.ts';
 import { indent, oneLine, paint, plain, table } from '../output.ts';
 
 const RUNS_SHOWN = 2;
@@ -60,7 +62,7 @@ function errorsOf({ passed, unchecked, errors, error_rate, interval }: Threshold
 }
 
 export function calibrationView(row: Calibration): string {
-  const { name, step, question, model, threshold, answers, bins, options, suggestion } = row;
+  const { name, step, question, model, threshold, answers, bins, suggestion } = row;
   const overridden = ({ reviewed, overridden }: Calibration['people']): string =>
     reviewed ? `${overridden} of ${reviewed}` : '';
   const seen = bins
@@ -71,17 +73,12 @@ export function calibrationView(row: Calibration): string {
       overridden(bin.people),
       overridden(bin.agents),
     ]);
-  const costs = options
-    .filter(
-      (option, index) =>
-        [threshold, suggestion?.threshold].includes(option.threshold) || option.passed !== options[index + 1]?.passed,
-    )
-    .map((option) => [
-      `${option.threshold}${option.threshold === threshold ? ' (now)' : ''}${option.threshold === suggestion?.threshold ? ' (suggested)' : ''}`,
-      withCommas(option.reviews),
-      withCommas(option.passed),
-      errorsOf(option),
-    ]);
+  const costs = distinctOptions(row).map((option) => [
+    `${option.threshold}${option.threshold === threshold ? ' (now)' : ''}${option.threshold === suggestion?.threshold ? ' (suggested)' : ''}`,
+    withCommas(option.reviews),
+    withCommas(option.passed),
+    errorsOf(option),
+  ]);
   return [
     paint('bold', oneLine(`${name} · ${step} · ${question} · ${model}: ${counted(answers, 'answer')}`, 400)),
     indent(table(['CONFIDENCE', 'ANSWERS', 'PEOPLE OVERRODE', 'AGENTS OVERRODE'], seen)),

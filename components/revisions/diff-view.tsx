@@ -1,0 +1,24 @@
+import { useMemo } from 'react';
+import { useMe } from '../api/access.ts';
+import type { Option } from '../ui/field.tsx';
+import { Segments } from '../ui/tabs.tsx';
+import { diffOf } from './diff.ts';
+import { FileDiff } from './file-diff.tsx';
+import { type DiffProps, MeaningDiff } from './meaning-diff.tsx';
+import { ReplayDiff } from './replay-diff.tsx';
+
+export function useDiffViews(): Option[] {
+  return [['meaning', 'Meaning'], ['files', 'Files'], ...(useMe().can('read') ? [['replay', 'Replay'] as const] : [])];
+}
+
+export function DiffViewChoice({ view, onChange }: { view: string; onChange(view: string): void }) {
+  return <Segments label="Compare as" value={view} options={useDiffViews()} onChange={onChange} />;
+}
+
+/** What a change does: to the procedure, to its files, or to the recorded runs. */
+export function DiffView({ view, ...sides }: Omit<DiffProps, 'diff'> & { view: string }) {
+  const { before, after } = sides;
+  const diff = useMemo(() => diffOf(before, after), [before, after]);
+  const Shown = view === 'files' ? FileDiff : view === 'replay' ? ReplayDiff : MeaningDiff;
+  return <Shown {...sides} diff={diff} />;
+}
