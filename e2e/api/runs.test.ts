@@ -250,3 +250,25 @@ test('a caller can wait for a run to move, through another server', async () => 
   await api.answer(paused, CALM);
   expect((await waiting).step).toBe('reply');
 });
+
+test('a list takes a ref for its name, and a slip in it is refused with the name that was meant', async () => {
+  const api = await serve();
+  await api.publish();
+  await api.start();
+  await api.publish(triage({ template: 'Newer' }));
+  const { run_id } = await api.start();
+  expect(await api.get('/runs?name=demo@latest')).toMatchObject([{ run_id }]);
+  expect(await api.get('/governance/activity?name=demo@latest')).toMatchObject([{ runs: 1 }]);
+  for (const path of ['/runs?name=dema', '/catalog/dema'])
+    expect((await api.call('GET', path)).body.error.message).toContain('Did you mean "demo"?');
+  expect(await api.get(`/catalog/search?q=${'x'.repeat(9_000)}`)).toEqual([]);
+});
+
+test('an endless loop of routers ends at the limit of a log, in one call', async () => {
+  const api = await serve();
+  const spin = router('spin', 'again', { true: 'spin', false: 'end' });
+  await api.publish(skillOf([decision('ask', {}, { again: NOUL }, 'spin'), spin, end()], { 'source/notes.md': '' }));
+  const reply = await api.answer(await api.start({ input: {} }), { again: true });
+  expect(reply).toMatchObject({ error: 'limit_exceeded', resumable: false, version: 10_000 });
+  expect(await api.get(`/runs/${reply.run_id}/log`)).toHaveLength(10_000);
+});

@@ -182,6 +182,12 @@ describe('stored Cypher', () => {
     expect(await api.get('/governance/mine')).toEqual([{ name: 'billing-support' }]);
   });
 
+  test('refuses by name an integer that it would round', async () => {
+    await put('RETURN 9007199254740993 AS big');
+    const { error } = (await api.call('GET', '/governance/mine')).body;
+    expect(error).toMatchObject({ kind: 'query_failed', message: expect.stringContaining('"big"') });
+  });
+
   test('cannot write even if it was changed behind the check', async () => {
     await put('RETURN 1');
     await testGraph().query("MATCH (q:GovernanceQuery) SET q.cypher = 'MATCH (n:Name) DETACH DELETE n'");

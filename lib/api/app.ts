@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import { Refusal } from '../engine/refusal.ts';
@@ -22,6 +23,9 @@ export const ROUTES: readonly Route[] = [
   ...metricsRoutes,
 ];
 
+/** A load balancer's probe gives up sooner than a call does. */
+const HEALTH_MS = 2_000;
+
 export function createApi(service: Service, options: ApiOptions): Hono {
   const handlers = new Handlers(service, options);
   const app = new Hono();
@@ -36,12 +40,15 @@ export function createApi(service: Service, options: ApiOptions): Hono {
       }),
     );
   }
-  app.get('/healthz', () =>
-    service.store.epoch().then(
-      () => json({ status: 'ok' }),
-      () => refused(new Refusal('unavailable', 'The store is unavailable.')),
-    ),
-  );
+  app.get('/healthz', async () => {
+    const answered = service.store.epoch().then(
+      () => true,
+      () => false,
+    );
+    return (await Promise.race([answered, sleep(HEALTH_MS, false, { ref: false })]))
+      ? json({ status: 'ok' })
+      : refused(new Refusal('unavailable', 'The store is unavailable.'));
+  });
   for (const route of ROUTES) app.on(route.method, route.path, handlers.for(route));
   app.notFound(({ req }) => refused(new Refusal('not_found', `The API has no ${req.method} ${req.path}.`)));
   return app;

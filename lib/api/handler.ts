@@ -42,6 +42,8 @@ export function refused(refusal: Refusal, headers: Record<string, string> = {}):
 
 function asRefusal(error: unknown, requestId: string): Refusal {
   if (error instanceof Refusal) return error;
+  if (error instanceof RangeError && error.message === 'Invalid string length')
+    return new Refusal('limit_exceeded', 'The reply would be over the limit of 512 MiB. Ask for less at a time.');
   if (errorCode(error) === 'ECONNRESET') return new Refusal('invalid_request', 'The request was cut off.');
   return new Refusal('internal', `The server failed. Its log says why, under the request id ${requestId}.`);
 }

@@ -49,7 +49,7 @@ export function advance(procedure: Procedure, run: Run, command: Command, contex
       if (run.phase.kind !== 'claimed') throw new Refusal('conflict', `Run ${run.id} has no lease to lapse.`);
       recorder.fail({
         error: 'lease_lapsed',
-        message: `The client running this script went silent for ${LEASE_SECONDS} s. The script may or may not have done its work: check before you retry.`,
+        message: `The client running this script went silent for ${LEASE_SECONDS} s. The script may have done its work, or be running still: check before you retry.`,
         resumable: true,
       });
       break;

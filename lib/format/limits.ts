@@ -8,6 +8,8 @@ export const LIMITS = {
   valueBytes: 16 * MIB,
   jsonDepth: 100,
   logEntries: 10_000,
+  /** Half of the longest string that V8 can hold, so that a run's record can be one. */
+  logBytes: 256 * MIB,
   stderrBytes: 64 * 1024,
 } as const;
 

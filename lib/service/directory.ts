@@ -5,6 +5,7 @@ import type { NameRecord, Store, Write } from '../store/store.ts';
 import type { Caller, Credential } from './caller.ts';
 import { type Clock, timeOf } from './clock.ts';
 import { findIdentity, type Identity, type TokenSettings } from './identities.ts';
+import { searchWords } from './search-words.ts';
 
 /** What this process has read of the catalog and of access, none of it older than `epoch`. */
 interface Snapshot {
@@ -69,6 +70,12 @@ export class Directory {
     const record = names.get(name) ?? (await this.#store.catalog.name(name));
     if (record) names.set(name, record);
     return record;
+  }
+
+  /** Names that share a word with `name`, or its first letters. */
+  async namesLike(name: string): Promise<string[]> {
+    const hits = await this.#store.catalog.search(searchWords(`${name} ${name.slice(0, 3)}`), 50);
+    return hits.map((hit) => hit.name);
   }
 
   /** Commits what `decide` gives. If another change lands first, it decides again on what is true then. */

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { LRUCache } from 'lru-cache';
-import { type SealedEntry, unseal } from '../engine/chain.ts';
+import { unseal } from '../engine/chain.ts';
 import type { Entry } from '../engine/events.ts';
+import { sizeOf } from '../engine/log-size.ts';
 import type { Transition } from '../engine/recorder.ts';
 import { Refusal } from '../engine/refusal.ts';
 import { applyEntry, copyRun, fold, isOver, LEASE_SECONDS, type Run } from '../engine/run.ts';
@@ -20,7 +21,7 @@ export interface LoadedRun {
   position: number;
   /** Null once it is too large to carry from step to step. */
   tally: RunningTally | null;
-  /** Roughly the memory that its state takes. */
+  /** Of its log's payloads, and so at least that of its state. */
   size: number;
 }
 
@@ -31,8 +32,6 @@ export const newBase = (procedure: Procedure): Base => ({ procedure, tally: NO_T
 
 const CACHE_BYTES = 64 * 1024 * 1024;
 const RUN_OVERHEAD_BYTES = 1_000;
-
-const sizeOf = (log: readonly SealedEntry[]): number => log.reduce((sum, { payload }) => sum + payload.length, 0);
 
 /** Folded runs, kept between calls so that a step costs the same however long the log. */
 export class LiveRuns {

@@ -1,4 +1,5 @@
 import type { SealedEntry } from '../engine/chain.ts';
+import { sizeOf } from '../engine/log-size.ts';
 import type { RunFilter, RunRow, Store } from '../store/store.ts';
 
 export interface StoredRun {
@@ -20,7 +21,7 @@ export async function* eachLog(
     const { items, next } = await store.runs.list({ ...filter, cursor, limit: Math.min(size, left) });
     const logs = await store.history.logs(items);
     yield items.map((row, index) => ({ row, sealed: logs[index] ?? [] }));
-    const bytes = logs.flat().reduce((sum, { payload }) => sum + payload.length, 1);
+    const bytes = sizeOf(logs.flat()) + 1;
     size = Math.max(1, Math.min(size * 4, MOST_RUNS, Math.floor((size * BATCH_BYTES) / bytes)));
     [cursor, left] = [next, left - items.length];
   }

@@ -1,5 +1,6 @@
 import { Refusal } from '../engine/refusal.ts';
-import { quote } from '../format/wording.ts';
+import { parseRef } from '../format/revision.ts';
+import { didYouMean, quote } from '../format/wording.ts';
 import type { NameRecord, RevisionRecord } from '../store/store.ts';
 import type { Directory } from './directory.ts';
 
@@ -17,8 +18,9 @@ export interface Resolution {
 
 export async function findName(directory: Directory, name: string): Promise<NameRecord> {
   const named = await directory.name(name);
-  if (!named) throw new Refusal('not_found', `The catalog has no procedure named ${quote(name)}.`);
-  return named;
+  if (named) return named;
+  const hint = didYouMean(name, await directory.namesLike(name));
+  throw new Refusal('not_found', `The catalog has no procedure named ${quote(name)}.${hint}`);
 }
 
 /** `revision` is exact, or `latest`, or absent for what the name resolves to. */
@@ -36,4 +38,20 @@ export async function resolve(directory: Directory, name: string, revision?: str
       `${quote(name)} has no revision ${quote(revision)}. A revision is 16 hex digits, in full.`,
     );
   return { named, found };
+}
+
+interface Subject {
+  name?: string;
+  revision?: string;
+}
+
+/** A query's `name`, which may be a ref, and `revision`, as a store has them. A slip would otherwise read as a clean report. */
+export async function resolveSubject(directory: Directory, asked: Subject): Promise<Subject> {
+  if (asked.name === undefined) {
+    if (asked.revision === undefined) return {};
+    throw new Refusal('invalid_request', '"revision" needs a "name".', { missing: ['name'] });
+  }
+  const { name, revision = asked.revision } = parseRef(asked.name);
+  if (revision === undefined) return { name: (await findName(directory, name)).name };
+  return { name, revision: (await resolve(directory, name, revision)).found.revision };
 }

@@ -4,6 +4,7 @@ import { advance, start } from '../engine/engine.ts';
 import type { Entry } from '../engine/events.ts';
 import { forkOf } from '../engine/fork.ts';
 import { historyOf } from '../engine/history.ts';
+import { assertRoom } from '../engine/log-size.ts';
 import { needsHistory, replyFor } from '../engine/outcome.ts';
 import type { Reply } from '../engine/outcome-schema.ts';
 import type { Context, Transition } from '../engine/recorder.ts';
@@ -182,8 +183,9 @@ export class RunCommands {
       let planned: Planned;
       try {
         planned = await plan(caller, fresh);
+        assertRoom(planned.base.size, planned.transition);
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof Refusal) || error.kind === 'unavailable') throw error;
         if (!fresh) continue;
         // Looked for after the refusal, since the first call may have landed only just before it.
         const repeat = idempotency && (await this.#repeat(caller, idempotency));

@@ -11,6 +11,7 @@ import type { LoadedRun } from './live-runs.ts';
 import { longPoll } from './long-poll.ts';
 import type { RunParts } from './parts.ts';
 import { firstPositionAt } from './positions.ts';
+import { resolveSubject } from './resolve.ts';
 import { demandRuns, demandSight, viewerOf } from './run-access.ts';
 import { replyOf } from './run-commands.ts';
 
@@ -33,6 +34,7 @@ export class RunQueries {
   async list(caller: Caller, { actor, since, until, awaiting, ...query }: RunsQuery): Promise<Page<RunSummary>> {
     const { access, runs } = this.#parts.store;
     demand(caller, 'read', 'review', 'run');
+    const subject = await resolveSubject(this.#parts.directory, query);
     const only = can(caller, 'read', 'review') ? undefined : caller.actor.id;
     const starter = actor === undefined ? only : (await access.principal({ name: actor }))?.id;
     const status = awaiting === 'person' ? 'paused' : query.status;
@@ -42,6 +44,7 @@ export class RunQueries {
 
     const { items, next } = await runs.list({
       ...query,
+      ...subject,
       status,
       starter,
       awaiting: awaiting === 'person' ? undefined : awaiting,

@@ -1,4 +1,6 @@
 const MOST_WORDS = 64;
+/** A longer run of letters is taken as several words. Lucene fails on a prefix of some thousands. */
+const WORD = /[\p{L}\p{N}\p{M}]{1,100}/gu;
 
 /** Words that nearly every procedure has, and that would make any sentence a hit. */
 const STOP_WORDS = new Set(
@@ -7,7 +9,7 @@ const STOP_WORDS = new Set(
 );
 
 export function searchWords(query: string): string[] {
-  const words = query.toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  const words = query.toLowerCase().match(WORD) ?? [];
   const telling = words
     .filter((word) => word.length > 1 || !/[a-z]/.test(word))
     .filter((word) => !STOP_WORDS.has(word));

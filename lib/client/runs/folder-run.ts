@@ -7,6 +7,7 @@ import { advance, start } from '../../engine/engine.ts';
 import type { Entry } from '../../engine/events.ts';
 import { forkOf } from '../../engine/fork.ts';
 import { historyOf } from '../../engine/history.ts';
+import { assertRoom, sizeOf } from '../../engine/log-size.ts';
 import { needsHistory, replyFor } from '../../engine/outcome.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
 import type { Context, Transition } from '../../engine/recorder.ts';
@@ -50,6 +51,7 @@ export class FolderRun implements RunHost {
   readonly #defaultTimeout: number | null;
   readonly #log: Entry[] = [];
   #run: Run | undefined;
+  #size = 0;
 
   private constructor(procedure: Procedure, identity: RunIdentity, folder: string, logFile: string, env: Env) {
     this.#procedure = procedure;
@@ -98,6 +100,7 @@ export class FolderRun implements RunHost {
       this.#log.push(entry);
       if (this.#run) applyEntry(this.#procedure, this.#run, entry);
     }
+    for (const { entries } of lines) this.#size += sizeOf(entries);
     this.#run ??= fold(this.#procedure, this.#identity, this.#log);
     return { run: this.#run, writers: lines.map(({ writer }) => writer) };
   }
@@ -108,7 +111,9 @@ export class FolderRun implements RunHost {
   }
 
   /** Nothing, if another process wrote first. */
-  #commit({ run, entries, sealed }: Transition): Reply | undefined {
+  #commit(transition: Transition): Reply | undefined {
+    assertRoom(this.#size, transition);
+    const { run, entries, sealed } = transition;
     const writer = this.#file.append(run.version - sealed.length, sealed);
     return this.#catchUp().writers.includes(writer) ? this.#reply(run, entries) : undefined;
   }

@@ -18,7 +18,7 @@ import { everyPage } from '../../protocol/paging.ts';
 import type { CypherRunner, NameRecord, RevisionRef, StoredQuery } from '../../store/store.ts';
 import { type Caller, demand } from '../caller.ts';
 import type { RunParts } from '../parts.ts';
-import { findName, resolve, resolvedOf } from '../resolve.ts';
+import { findName, resolvedOf, resolveSubject } from '../resolve.ts';
 import { approvals } from './approvals.ts';
 import { calibration } from './calibration.ts';
 import { activity, repeatedCycles, traffic, untakenBranches } from './path-queries.ts';
@@ -104,7 +104,7 @@ export class Governance {
 
   async rows(caller: Caller, name: string, asked: GovernanceQuery): Promise<JsonObject[]> {
     demand(caller, 'read');
-    const query = await this.#checked(asked);
+    const query = { ...asked, ...(await resolveSubject(this.#parts.directory, asked)) };
     const builtIn = own<Answerer<JsonObject>>(BUILT_IN, name);
     if (builtIn) return (await builtIn(this.#parts, query)).slice(0, query.limit);
 
@@ -118,18 +118,6 @@ export class Governance {
       { name: query.name ?? null, revision: query.revision ?? null, window, limit, repeats, ids },
       limit,
     );
-  }
-
-  /** A slip in a name would otherwise read as a clean report. */
-  async #checked(query: GovernanceQuery): Promise<GovernanceQuery> {
-    const { name, revision } = query;
-    if (name === undefined && revision !== undefined)
-      throw new Refusal('invalid_request', '"revision" needs a "name".', { missing: ['name'] });
-    if (name === undefined) return query;
-    await findName(this.#parts.directory, name);
-    return revision === undefined
-      ? query
-      : { ...query, revision: (await resolve(this.#parts.directory, name, revision)).found.revision };
   }
 
   async store(caller: Caller, name: string, { description, cypher }: StoreQueryRequest): Promise<QueryListing> {

@@ -1,3 +1,4 @@
+import { sizeOf } from '../../engine/log-size.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { Append } from '../store.ts';
 import { type Graph, isDuplicate, LONG_SECONDS } from './graph.ts';
@@ -58,7 +59,7 @@ const APPEND = `
   }
   RETURN call.id`;
 
-const sizeOf = ({ sealed }: Append): number => sealed.reduce((sum, { payload }) => sum + payload.length + 500, 0);
+const weightOf = ({ sealed }: Append): number => sizeOf(sealed) + sealed.length * 500;
 
 /** While one transaction is on its way, the calls that arrive gather for the next. */
 export class AppendQueue {
@@ -97,7 +98,7 @@ export class AppendQueue {
       const fits = batch.length < MOST_CALLS && bytes < MOST_BYTES && !keys.some((key) => taken.has(key));
       (fits ? batch : later).push(pending);
       for (const key of keys) taken.add(key);
-      if (fits) bytes += sizeOf(pending.append);
+      if (fits) bytes += weightOf(pending.append);
     }
     this.#pending = later;
     return batch.sort((a, b) => (a.append.row.run_id < b.append.row.run_id ? -1 : 1));
@@ -106,7 +107,8 @@ export class AppendQueue {
   async #commit(batch: readonly Pending[]): Promise<void> {
     try {
       const appends = batch.map(({ append }) => append);
-      const seconds = appends.reduce((sum, append) => sum + sizeOf(append), 0) > LARGE_BYTES ? LONG_SECONDS : undefined;
+      const seconds =
+        appends.reduce((sum, append) => sum + weightOf(append), 0) > LARGE_BYTES ? LONG_SECONDS : undefined;
       const landed = new Set(
         await this.#graph.column<string>(APPEND, { calls: appends.map(appendParameter) }, seconds),
       );

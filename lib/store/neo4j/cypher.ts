@@ -1,4 +1,5 @@
 import type { Plan, Session } from 'neo4j-driver';
+import { checkJson } from '../../engine/json.ts';
 import { Refusal, type RefusalKind } from '../../engine/refusal.ts';
 import type { JsonObject } from '../../format/values.ts';
 import type { CypherRunner } from '../store.ts';
@@ -55,7 +56,10 @@ export class Neo4jCypher implements CypherRunner {
     return this.#reading('query_failed', async (session) => {
       const rows: JsonObject[] = [];
       for await (const record of session.run(cypher, typed(parameters), { timeout: this.#seconds * 1000 })) {
-        if (rows.push(rowOf(record)) >= limit) break;
+        const row = rowOf<JsonObject>(record);
+        // The driver gives an integer past 2^53 as Infinity, which JSON would write as null.
+        checkJson(row, `Row ${rows.length + 1}`, 'query_failed');
+        if (rows.push(row) >= limit) break;
       }
       return rows;
     });
