@@ -45,7 +45,6 @@ function askFor(name: string, question: Question): Ask {
 export class Prompter {
   readonly #terminal: Interface;
   readonly #lines: AsyncIterator<string>;
-  #toldOfBlocks = false;
   #closed = false;
 
   constructor(signal: AbortSignal) {
@@ -71,8 +70,7 @@ export class Prompter {
   fields(
     fields: readonly { name: string; type: ValueType; description?: string | null }[],
   ): Promise<JsonObject | null> {
-    if (!this.#toldOfBlocks && fields.some(({ type }) => type === 'string')) {
-      this.#toldOfBlocks = true;
+    if (fields.some(({ type }) => type === 'string')) {
       tell(paint('dim', `For several lines of text, put ${BLOCK_MARK} on a line before them and on a line after.`));
     }
     return this.#askAll(
@@ -125,7 +123,13 @@ export class Prompter {
     for (;;) {
       const text = await this.#text(`${paint('cyan', oneLine(name))} ${paint('dim', `(${oneLine(hint)})`)}: `);
       try {
-        return text === undefined ? undefined : read(text);
+        if (text === undefined) return undefined;
+        const value = read(text);
+        if (value !== '' || text !== '' || !this.#terminal.terminal) return value;
+        // On a terminal, a bare Enter is more often a slip, or the blank line of a paste.
+        const sure = await this.#line(`Leave ${oneLine(name)} empty? ${paint('dim', '(y/N)')}: `);
+        if (sure === undefined) return undefined;
+        if (/^y(es)?$/i.test(sure.trim())) return value;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         tell(paint('red', plain(error.message)));

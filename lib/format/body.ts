@@ -1,9 +1,9 @@
 import type { Finding, Path } from './issues.ts';
 import { LIMITS, withCommas } from './limits.ts';
 import { type Body, bodySchema, STEP_SCHEMAS } from './schema.ts';
-import { faultsOf, valueAt } from './schema-faults.ts';
+import { type Fault, faultsOf, valueAt } from './schema-faults.ts';
 import { isObject, own } from './values.ts';
-import { quote } from './wording.ts';
+import { dottedPath, quote } from './wording.ts';
 
 /** Gives the procedure's YAML its types and defaults, or says where it breaks the schema. */
 export function readBody(value: unknown): Body | Finding[] {
@@ -17,7 +17,7 @@ export function readBody(value: unknown): Body | Finding[] {
   }
   const parsed = bodySchema.safeParse(value);
   if (parsed.success) return parsed.data;
-  return faultsOf(parsed.error, value, (path) => keysAt(value, path)).map(({ path, message }) => {
+  return withRenamesJoined(faultsOf(parsed.error, value, (path) => keysAt(value, path))).map(({ path, message }) => {
     const step = path[0] === 'steps' ? valueAt(value, [...path.slice(0, 2), 'name']) : undefined;
     return {
       kind: 'schema_violation',
@@ -25,6 +25,23 @@ export function readBody(value: unknown): Body | Finding[] {
       location: tagged(value, path),
       message: typeof step === 'string' ? `In step ${quote(step)}: ${message}` : message,
     };
+  });
+}
+
+/** Where a mapping has one stray key and lacks one, as with `next` for `inputs_to`, that is one mistake. */
+function withRenamesJoined(faults: readonly Fault[]): Fault[] {
+  const byMapping = new Map<string, Fault[]>();
+  for (const fault of faults.filter(({ stray, missing }) => stray || missing)) {
+    const mapping = dottedPath(fault.path.slice(0, -1));
+    if (!byMapping.has(mapping)) byMapping.set(mapping, []);
+    byMapping.get(mapping)?.push(fault);
+  }
+  return faults.flatMap((fault) => {
+    const [stray, absent, more] = byMapping.get(dottedPath(fault.path.slice(0, -1))) ?? [];
+    if (more || !stray?.stray || !absent?.missing) return [fault];
+    if (fault === absent) return [];
+    const hint = `Did you mean ${quote(String(absent.path.at(-1)))}, which is missing?`;
+    return [fault === stray ? { ...fault, message: `${fault.message} ${hint}` } : fault];
   });
 }
 

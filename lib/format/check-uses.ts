@@ -1,5 +1,6 @@
 import { pathFault, stemOf } from './files.ts';
 import type { Finding } from './issues.ts';
+import { inMib, LIMITS } from './limits.ts';
 import type { Body, Step } from './schema.ts';
 import { isAgentStep, keyTypes, resourcesOf } from './steps.ts';
 import { readText } from './text.ts';
@@ -34,6 +35,29 @@ export function checkRequires({ steps, requires }: Body): Finding[] {
   });
 }
 
+/** A command is run as it is given, in its script's folder. */
+export function checkCommands({ steps, requires }: Body, files: FileBytes): Finding[] {
+  return steps.flatMap((step, index): Finding[] => {
+    if (step.kind !== 'execution' || !step.command || !files.has(step.script)) return [];
+    const { script, command } = step;
+    const folder = script.slice(0, script.lastIndexOf('/') + 1);
+    const warning = (order: number, message: string): Finding[] => [
+      { kind: 'command_misses_script', at: ['steps', index, 'command', order], message, severity: 'warning' },
+    ];
+    if (command.length === 1 && command[0] === requires?.interpreter.name)
+      return warning(0, `The script is not added to a command. Write [${command[0]}, ${script.slice(folder.length)}].`);
+    return command.flatMap((argument, order) => {
+      const path = argument.replace(/^\.\//, '');
+      if (order === 0 || !path.includes('/') || !files.has(path) || files.has(folder + path)) return [];
+      const fix = path.startsWith(folder) ? path.slice(folder.length) : folder.replace(/[^/]+/g, '..') + path;
+      return warning(
+        order,
+        `The command runs in ${folder}, where there is no ${quote(argument)}. Write ${quote(fix)}.`,
+      );
+    });
+  });
+}
+
 export function checkThresholds(steps: readonly Step[]): Finding[] {
   const produced = keyTypes(steps);
   const read = new Set(
@@ -60,10 +84,14 @@ export function checkResources(steps: readonly Step[], files: FileBytes): Findin
   const hint = hintsFrom(files.keys());
   return steps.flatMap((step, index) => [
     ...resourcesOf(step).flatMap(({ path, role, at }): Finding[] => {
-      if (checked.has(path)) return [];
-      checked.add(path);
       const place = { at: ['steps', index, ...at], location: ['steps', index] };
       const subject = `The ${role} ${quote(path)} of step ${quote(step.name)}`;
+      if (role === 'template' && (files.get(path)?.length ?? 0) > LIMITS.templateBytes) {
+        const message = `${subject} is over the limit of ${inMib(LIMITS.templateBytes)}. Move long text into an asset.`;
+        return [{ kind: 'limit_exceeded', ...place, message }];
+      }
+      if (checked.has(path)) return [];
+      checked.add(path);
       const fault = pathFault(path);
       if (fault) return [{ kind: 'unsafe_path', ...place, message: `${subject} ${fault}.` }];
       const bytes = files.get(path);

@@ -18,6 +18,7 @@ export interface SkillFolder {
 }
 
 const SKIPPED_FOLDERS = new Set(['.git', '__pycache__', '.aip']);
+const LONGEST_PATH = 1_024;
 const LONGEST_PART_BYTES = 255;
 const encoder = new TextEncoder();
 
@@ -32,13 +33,14 @@ export function isSkipped(path: string): boolean {
 
 /** Why a path could not be written safely inside a folder, if so. */
 export function pathFault(path: string): string | undefined {
+  if (path.length > LONGEST_PATH) return `is over the limit of ${withCommas(LONGEST_PATH)} characters`;
   const parts = path.split('/');
   if (/^(\/|[a-z]:)/i.test(path)) return 'is absolute';
   if (path.includes('\\')) return 'has a backslash; separate folders with "/"';
   if (parts.includes('..')) return 'leaves the skill\'s folder through ".."';
   if (parts.includes('') || parts.includes('.')) return 'has an empty or "." part';
   if (/[\p{Cc}\p{Cs}]/u.test(path)) return 'has a control character';
-  if (parts.some((part) => encoder.encode(part).length > LONGEST_PART_BYTES)) {
+  if (parts.some((part) => part.length * 3 > LONGEST_PART_BYTES && encoder.encode(part).length > LONGEST_PART_BYTES)) {
     return `has a part longer than ${LONGEST_PART_BYTES} bytes`;
   }
   return undefined;
@@ -58,7 +60,7 @@ export function checkFiles(files: readonly SkillFile[]): Issue[] {
   );
   if (tooLarge) return [tooLarge];
 
-  const folders = new Set(files.flatMap(({ path }) => parentsOf(path)));
+  const folders = alsoFolders(files.map(({ path }) => path));
   const seen = new Set<string>();
   return files.flatMap(({ path }) => {
     const fault =
@@ -69,7 +71,11 @@ export function checkFiles(files: readonly SkillFile[]): Issue[] {
   });
 }
 
-const parentsOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+/** With a slash after each, a path sorts just before those that lie under it. */
+function alsoFolders(paths: readonly string[]): Set<string> {
+  const sorted = [...new Set(paths)].map((path) => `${path}/`).sort();
+  return new Set(sorted.filter((path, index) => sorted[index + 1]?.startsWith(path)).map((path) => path.slice(0, -1)));
+}
 
 /** A file's base name less its last extension: what templates and scripts call an asset. */
 export const stemOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)\.[^.]+$/, '');

@@ -15,7 +15,8 @@ export function applySpec(value: string | number, spec: string): string | undefi
 
   if (typeof value === 'string') {
     if (sign || grouping || (type && type !== 's')) return undefined;
-    return pad('', [...value].slice(0, precision).join(''), width, fill, groups.align ?? '<');
+    const kept = precision === undefined ? value : [...value.slice(0, precision * 2)].slice(0, precision).join('');
+    return pad('', kept, width, fill, groups.align ?? '<');
   }
   const plain = digits(Math.abs(value), type.toLowerCase(), precision);
   if (plain === undefined) return undefined;
@@ -74,7 +75,7 @@ const scientific = (value: number, decimals: number): string =>
   tieToEven((places) => value.toExponential(places), decimals).replace(/(?<=e[-+])\d$/, '0$&');
 
 function pad(sign: string, text: string, width: number, fill: string, align: string): string {
-  const room = Math.max(0, width - sign.length - [...text].length);
+  const room = Math.max(0, width - sign.length - [...text.slice(0, width * 2)].length);
   if (align === '=') return sign + fill.repeat(room) + text;
   const before = align === '>' ? room : align === '^' ? room >> 1 : 0;
   return fill.repeat(before) + sign + text + fill.repeat(room - before);

@@ -33,6 +33,7 @@ export const ISSUE_KINDS = [
   'invalid_body_yaml',
   'invalid_body',
   'duplicate_key',
+  'text_cut_by_comment',
   'schema_violation',
   // The graph
   'duplicate_step_name',
@@ -54,6 +55,7 @@ export const ISSUE_KINDS = [
   // What steps use
   'missing_requires',
   'undeclared_launcher',
+  'command_misses_script',
   'unknown_threshold_question',
   'missing_resource',
   'unknown_asset_stem',

@@ -4,6 +4,12 @@ export const LIMITS = {
   skillBytes: 64 * MIB,
   skillFiles: 5_000,
   steps: 2_000,
+  /** SKILL.md and templates are parsed, which takes many times their size. */
+  skillMdBytes: 4 * MIB,
+  templateBytes: MIB,
+  yamlTokens: 1_000_000,
+  /** What a template's placeholders bring in. */
+  taskCharacters: 64 * MIB,
   /** An input, an answer or a script's output. */
   valueBytes: 16 * MIB,
   jsonDepth: 100,

@@ -7,6 +7,8 @@ export interface Fault {
   path: Path;
   message: string;
   missing?: true;
+  /** An unknown key that is no slip for a known one. */
+  stray?: true;
 }
 
 const EXPECTED: Record<string, string> = {
@@ -58,7 +60,7 @@ export function faultsOf(
       const meant = nearest(key, absentIn(path)) ?? nearest(key, keysAt(path));
       if (meant) absentIn(path).delete(meant);
       const hint = meant ? ` Did you mean ${quote(meant)}?` : '';
-      return { path: [...path, key], message: `Unknown key ${quote(key)}.${hint}` };
+      return { path: [...path, key], message: `Unknown key ${quote(key)}.${hint}`, ...(!meant && { stray: true }) };
     }),
   );
   const others = issues.flatMap(({ issue, path }): Fault[] => {

@@ -18,7 +18,13 @@ const mapOf = <Value extends z.ZodType>(key: z.ZodString, value: Value, least: n
     .refine((map) => Object.keys(map).length >= least, `needs at least ${least} ${noun}`)
     .meta({ minProperties: least });
 
-const pathIn = (folder: string) => z.string().regex(new RegExp(`^${folder}/.+`), `must be a path under ${folder}/`);
+function pathDemand(folder: string, path: string): string {
+  const fix = path.includes('\\') ? ', with "/" and no backslash' : path.startsWith('./') ? '. Drop the "./"' : '';
+  return `must be a path under ${folder}/${fix}`;
+}
+
+const pathIn = (folder: string) =>
+  z.string().regex(new RegExp(`^${folder}/.+`), { error: ({ input }) => pathDemand(folder, String(input)) });
 const stepName = z.string().regex(NAME_PATTERN, `must be ${NAME_RULE}`);
 const programName = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9._+-]*$/, "must be a program's name, without a folder");
 const keyName = z

@@ -5,8 +5,8 @@ export const SPOT_CHECK_KEY = 'aip-spot-check';
 
 /** `0.05` or `5%`, as a share from 0 to 1. */
 export function readShare(text: string): number | undefined {
-  const [, digits = '', percent] = /^(.*?)\s*(%)?$/s.exec(text.trim()) ?? [];
-  const share = (readNumber(digits) ?? Number.NaN) / (percent ? 100 : 1);
+  const percent = text.trim().endsWith('%');
+  const share = (readNumber(text.trim().replace(/%$/, '').trim()) ?? Number.NaN) / (percent ? 100 : 1);
   return share >= 0 && share <= 1 ? share : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { applySpec } from './format-spec.ts';
+import { inMib, LIMITS } from './limits.ts';
 import { isObject, type Json, type JsonObject, own } from './values.ts';
 
 export interface Placeholder {
@@ -60,27 +61,33 @@ function repr(text: string): string {
   return text.includes("'") && !text.includes('"') ? `"${escaped}"` : `'${escaped.replaceAll("'", "\\'")}'`;
 }
 
-function fill({ conversion, spec }: Placeholder, value: Json): string | undefined {
-  const text = typeof value !== 'string' ? JSON.stringify(value) : conversion === 'r' ? repr(value) : value;
-  return spec ? applySpec(typeof value === 'number' && !conversion ? value : text, spec) : text;
+/** `cost` is the text that was handled, which a format may have cut short. */
+function fill({ conversion, spec }: Placeholder, value: Json): { text: string | undefined; cost: number } {
+  const whole = typeof value !== 'string' ? JSON.stringify(value) : conversion === 'r' ? repr(value) : value;
+  const text = spec ? applySpec(typeof value === 'number' && !conversion ? value : whole, spec) : whole;
+  return { text, cost: Math.max(whole.length, text?.length ?? 0) };
 }
 
 /** One pass: inserted text is never expanded again. What cannot be filled stays as written. */
 export function renderTemplate(template: Template, values: JsonObject): { text: string; warnings: string[] } {
   const warnings = new Set<string>();
-  let text = '';
-  for (const part of template) {
-    if (typeof part === 'string') {
-      text += part;
-      continue;
-    }
-    const value = part.path.reduce(indexInto, values);
-    const filled = value === undefined ? undefined : fill(part, value);
-    if (filled === undefined && Object.hasOwn(values, part.path[0])) {
-      const cause = value === undefined ? `"${part.path[0]}" has no such entry` : 'its format does not suit the value';
-      warnings.add(`${part.written} was left as written: ${cause}.`);
-    }
-    text += filled ?? part.written;
+  let room: number = LIMITS.taskCharacters;
+
+  function filled(placeholder: Placeholder): string {
+    const { path, written } = placeholder;
+    const asWritten = (cause: string): string => {
+      warnings.add(`${written} was left as written: ${cause}.`);
+      return written;
+    };
+    if (!Object.hasOwn(values, path[0])) return written;
+    const value = path.reduce(indexInto, values);
+    if (value === undefined) return asWritten(`"${path[0]}" has no such entry`);
+    const { text, cost } = room < 0 ? { text: undefined, cost: 0 } : fill(placeholder, value);
+    room -= cost;
+    if (room < 0) return asWritten(`the task would be over the limit of ${inMib(LIMITS.taskCharacters)}`);
+    return text ?? asWritten('its format does not suit the value');
   }
+
+  const text = template.map((part) => (typeof part === 'string' ? part : filled(part))).join('');
   return { text, warnings: [...warnings] };
 }

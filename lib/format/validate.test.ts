@@ -168,6 +168,37 @@ const MISTAKES = [
   ['invalid_body_yaml', undefined, edit('Read it.\n', '▸Read it.\n  '), 'indent it less'],
   ['invalid_body_yaml', undefined, edit('Read it.', '▸*carefully*'), 'alias'],
   ['invalid_body_yaml', undefined, edit('      tone:', '      ▸__proto__:'), '__proto__'],
+  ['invalid_body_yaml', undefined, edit('Read it.', '▸"Read it.'), 'quote is never closed'],
+  ['invalid_body_yaml', undefined, edit('Answer a message.', "▸'Answer a\n  message."), "End it with '"],
+  ['invalid_body_yaml', undefined, edit('Upset., calm: Polite.', '▸"Upset., calm: Polite.'), 'quote is never closed'],
+  ['invalid_body_yaml', undefined, edit('[A message arrives.]', '▸[A message arrives.'), '"[" is never closed'],
+  ['invalid_body_yaml', undefined, edit('{tone: 0.7}', '▸{tone: 0.7'), '"{" is never closed'],
+  ['invalid_frontmatter', undefined, edit('A skill for tests.', '▸"A skill'), 'quote is never closed'],
+  ['invalid_body_yaml', undefined, edit('type: integer', 'type: ▸list[*]'), 'in quotes: "list[*]"'],
+  ['invalid_body_yaml', undefined, edit('{type: string,', '{type: ▸list[*],'), 'in quotes: "list[*]"'],
+  ['invalid_body_yaml', undefined, edit('steps:', '▸---\nsteps:'), 'second YAML document'],
+  ['limit_exceeded', undefined, whole(' '.repeat(LIMITS.skillMdBytes + 1)), '4 MiB'],
+  ['unsafe_path', undefined, { [`${'a/'.repeat(512)}a`]: HERE }, '1,024 characters'],
+  [
+    'limit_exceeded',
+    'body:$.steps[3]',
+    { ...edit('template:', '▸template:'), 'assets/reply.md': '{'.repeat(LIMITS.templateBytes + 1) },
+    '1 MiB',
+  ],
+  ['schema_violation', 'body:$.steps[2].execution.script', edit('script: ', '▸script: ./'), 'Drop the "./"'],
+  [
+    'schema_violation',
+    'body:$.steps[2].execution.script',
+    edit('script: scripts/', '▸script: scripts\\'),
+    'no backslash',
+  ],
+  ['schema_violation', 'body:$.steps[0].decision.next', edit('inputs_to: by-tone', '▸next: by-tone'), '"inputs_to"'],
+  [
+    'schema_violation',
+    'body:$.steps[0].decision.questions.tone.choice.ask',
+    edit('instructions:', '▸ask:'),
+    '"instructions"',
+  ],
   ['invalid_body', 'body:$', edit(BODY, '▸- a list\n'), 'mapping'],
   ['schema_violation', 'body:$.purpse', edit('purpose:', '▸purpse:'), 'Did you mean "purpose"?'],
   [
@@ -328,6 +359,16 @@ const MISTAKES = [
 ];
 
 const WARNINGS = [
+  ['text_cut_by_comment', undefined, edit('A skill for tests.', 'Posts to ▸#billing'), '"#billing"'],
+  ['text_cut_by_comment', undefined, edit('Which tone?', 'Is the order ▸# given?'), 'in quotes'],
+  ['command_misses_script', 'body:$.steps[2].command[1]', edit('[node, ', '[node, ▸scripts/'), 'Write "file.mjs"'],
+  [
+    'command_misses_script',
+    'body:$.steps[2].command[2]',
+    edit('file.mjs]', 'file.mjs, ▸./assets/policy.md]'),
+    'Write "../assets/policy.md"',
+  ],
+  ['command_misses_script', 'body:$.steps[2].command[0]', edit('[node, file.mjs]', '[▸node]'), '[node, file.mjs]'],
   ['runtime_block_outdated', undefined, edit('  aip-version: "0.6a1"', '▸  aip-version: "0.6a0"'), 'still runs'],
   ['duplicate_key', undefined, edit('description: Read it.', 'description: x\n    ▸description: y'), '"description"'],
   [
@@ -347,6 +388,14 @@ const WARNINGS = [
 test('the skill that the tables spoil is valid', () => {
   expect(run({}).issues).toEqual([]);
 });
+
+test.each([
+  ['Read it.', 'Read it. # for now'],
+  ['Read it.', '"Read #12" # quoted'],
+  ['Read it.', 'Read C#\n    # on its own line'],
+  ['Read it.', '"Read\n      it."'],
+  ['[node, file.mjs]', '[node, ./file.mjs, ../assets/policy.md]'],
+])('%j may be written as %j', (from, to) => expect(run(edit(from, to)).issues).toEqual([]));
 
 describe.each([
   ['an error', MISTAKES, undefined],

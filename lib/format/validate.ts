@@ -2,11 +2,12 @@ import { readBody } from './body.ts';
 import { checkData } from './check-data.ts';
 import { checkBranches, checkGraph } from './check-graph.ts';
 import { checkTemplates } from './check-templates.ts';
-import { checkRequires, checkResources, checkThresholds, type FileBytes } from './check-uses.ts';
+import { checkCommands, checkRequires, checkResources, checkThresholds, type FileBytes } from './check-uses.ts';
 import { checkControls } from './controls.ts';
 import { checkFiles, type SkillFolder } from './files.ts';
 import { checkFrontmatter, declaredVersion, type Frontmatter } from './frontmatter.ts';
 import { fileIssue, type Issue, isError, SKILL_MD } from './issues.ts';
+import { inMib, LIMITS } from './limits.ts';
 import { define, Procedure } from './procedure.ts';
 import type { Sha256 } from './revision.ts';
 import type { Body } from './schema.ts';
@@ -80,6 +81,8 @@ function readLines(files: FileBytes): string[] | Issue {
     const near = [...files.keys()].find((path) => /(^|\/)skill\.md(\.txt)?$/i.test(path));
     return fileIssue('missing_skill_md', `The folder has no SKILL.md.${near ? ` It does have ${near}.` : ''}`);
   }
+  if (bytes.length > LIMITS.skillMdBytes)
+    return fileIssue('limit_exceeded', `SKILL.md is over the limit of ${inMib(LIMITS.skillMdBytes)}.`);
   return readText(bytes)?.split('\n') ?? fileIssue('invalid_encoding', 'SKILL.md is not UTF-8 text. Save it as UTF-8.');
 }
 
@@ -117,6 +120,7 @@ function checkBody(section: Section, files: FileBytes): { body?: Body; issues: I
     ...checkBranches(steps),
     ...checkData(steps, graph.length === 0),
     ...checkRequires(body),
+    ...checkCommands(body, files),
     ...checkThresholds(steps),
     ...checkResources(steps, files),
   ];

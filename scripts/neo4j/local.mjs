@@ -72,10 +72,13 @@ export async function startNeo4j({ home, password, port, settings = {}, java = [
   const jvm = ['-Xmx1g', ...OPENED, ...java, '-cp', path.join(JARS, '*')];
   if (!existsSync(path.join(home, 'data'))) {
     const env = { ...process.env, NEO4J_HOME: home, NEO4J_CONF: conf };
-    execFileSync('java', [...jvm, 'org.neo4j.cli.AdminTool', 'dbms', 'set-initial-password', password], {
-      env,
-      stdio: 'pipe',
-    });
+    const args = [...jvm, 'org.neo4j.cli.AdminTool', 'dbms', 'set-initial-password', password];
+    // Not execFileSync, whose error quotes the command, password and all.
+    const { status, error, stdout, stderr } = spawnSync('java', args, { env, encoding: 'utf8' });
+    if (status !== 0) {
+      const cause = (error?.message ?? stdout + stderr).replaceAll(password, '***');
+      throw new Error(`Neo4j's first password could not be set:\n${cause}`);
+    }
   }
   const child = spawn('java', [
     ...jvm,
@@ -102,6 +105,8 @@ export async function startNeo4j({ home, password, port, settings = {}, java = [
     port,
     pid: child.pid,
     uri: `neo4j://127.0.0.1:${port}`,
+    /** Settles when the server ends, with how it did and the last that it printed. */
+    ended: exited.then(([code, signal]) => ({ how: signal ?? `exit code ${code}`, output })),
     /** @param {NodeJS.Signals} signal */
     async stop(signal = 'SIGTERM') {
       child.kill(signal);

@@ -1,32 +1,28 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { formatIssue, type Issue, isError } from '../../format/issues.ts';
-import { makeFolder } from '../../host/files.ts';
+import { type Issue, isError } from '../../format/issues.ts';
+import { FileError, makeFolder } from '../../host/files.ts';
 import { packagePath } from '../../host/package.ts';
-import { paint, plain, print, tell } from '../output.ts';
+import { print, tell } from '../output.ts';
 import { fileToWrite, folderToWrite } from '../path-flags.ts';
+import { issueView, verdictView } from '../views/issues.ts';
 import { JSON_FLAG, type JsonFlag } from './shared.ts';
 
 export const COMPILE_SKILL = 'aip-compile';
 const RUNTIME_SKILL = 'aip-runtime';
 
-/** JSON lines for a program, as the format has it; on a terminal, lines that an editor can open. */
+/** JSON lines for a program, as the format has it; on a terminal, a place that an editor can open, and its line. */
 export function reportIssues(issues: readonly Issue[]): void {
-  for (const issue of issues) {
-    const label = isError(issue) ? paint('red', 'error') : paint('yellow', 'warning');
-    tell(
-      process.stderr.isTTY
-        ? `${label} ${plain(formatIssue(issue))} ${paint('dim', issue.kind)}`
-        : JSON.stringify(issue),
-    );
-  }
+  for (const issue of issues) tell(process.stderr.isTTY ? issueView(issue) : JSON.stringify(issue));
 }
 
 async function validate(dir: string): Promise<void> {
   const { validateFolder } = await import('../../client/skills/folder.ts');
   const { issues, procedure } = validateFolder(dir);
   reportIssues(issues);
+  if (!procedure) process.exitCode = 1;
+  if (process.stdout.isTTY) return print(verdictView(dir, issues));
   const errors = issues.filter(isError).length;
   const warnings = issues.length > errors ? ` (${issues.length - errors} warning(s) — see stderr)` : '';
   print(
@@ -34,13 +30,16 @@ async function validate(dir: string): Promise<void> {
       ? `VALID: ${dir} (name: ${procedure.meta.name})${warnings}`
       : `INVALID: ${errors} error(s)${warnings} — see stderr`,
   );
-  if (!procedure) process.exitCode = 1;
 }
 
 function emit(text: string, file: string | undefined): void {
   if (file) {
     makeFolder(path.dirname(file));
-    writeFileSync(file, `${text}\n`);
+    try {
+      writeFileSync(file, `${text}\n`);
+    } catch (error) {
+      throw new FileError(file, 'written', error);
+    }
   }
   print(file ?? text);
 }
