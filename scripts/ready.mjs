@@ -1,8 +1,9 @@
 // Installs and builds whatever is missing or out of date, so that `npm start` and `npm test` need nothing first.
-// It runs before any package is installed, and so uses only Node.
+// It runs before any package is installed, and so uses only Node. With --package, it readies what npm is to pack.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 
 /** @param {string[]} places files and folders */
@@ -24,7 +25,9 @@ function fingerprint(places) {
  */
 function run(doing, command) {
   console.error(`${doing}…`);
-  const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1' };
+  // npm hands its flags down, and `npm install --global` or `npm pack --dry-run` must not change what is done here.
+  const flags = { npm_config_global: 'false', npm_config_location: 'project', npm_config_dry_run: 'false' };
+  const env = { ...process.env, ...flags, NEXT_TELEMETRY_DISABLED: '1' };
   const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2], env });
   if (status !== 0) process.exit(status ?? 1);
 }
@@ -54,9 +57,24 @@ function isInstalled() {
   });
 }
 
-if (!isInstalled()) run('Installing', 'npm ci --include=dev --no-audit --no-fund');
+/** False before its native part is fetched or compiled, and after a change of Node's version. */
+function sqliteLoads() {
+  try {
+    const Database = createRequire(import.meta.url)('better-sqlite3');
+    new Database(':memory:').close();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const forPackage = process.argv.includes('--package');
+
+if (!isInstalled()) run('Installing', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+if (!forPackage && !sqliteLoads()) run('Installing SQLite, which can take two minutes', 'npm rebuild better-sqlite3');
 build('Building the commands', 'npm run --silent build:node', 'dist/.sources', ['lib', 'scripts/build-node.mjs']);
 build('Building the console', 'npm run --silent build:web', '.next/.sources', [
   ...['app', 'components', 'public', 'middleware.ts', 'instrumentation.ts', 'next.config.mjs'],
   ...['format', 'engine', 'protocol', 'host', 'store', 'service', 'api', 'server'].map((layer) => `lib/${layer}`),
 ]);
+if (forPackage) run('Gathering the console', 'node scripts/gather-web.mjs');

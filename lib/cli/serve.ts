@@ -61,7 +61,8 @@ export async function up({ demo, ...options }: Options): Promise<void> {
   const clock: DemoClock = { at: undefined };
   const server = await startServer(config, () => clock.at ?? Date.now());
   try {
-    const client = new Client({ server: server.url, token: server.ownerToken });
+    // A copy, because Next sets NODE_ENV and more once it is loaded, and scripts must not inherit those.
+    const client = new Client({ server: server.url, token: server.ownerToken, env: { ...process.env } });
     const isNew = (await client.list()).length === 0;
     if (isNew && demo) {
       print('Making demo data…');

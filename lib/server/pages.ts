@@ -1,5 +1,7 @@
+import { existsSync, readFileSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import type createNext from 'next';
 import type { Logger } from 'pino';
 import { type Mounted, mount } from '../api/mounted.ts';
@@ -11,15 +13,25 @@ const PAGE_PATH = /^\/(?:(?:console|_next|api\/auth|icon\.svg|favicon\.ico)(?:[/
 
 export const isPage = (url = ''): boolean => PAGE_PATH.test(url);
 
+/** A checkout is a Next project. The package has Next's standalone build, which takes its settings from a variable. */
+function nextProject(): string {
+  if (existsSync(packagePath('next.config.mjs'))) return packagePath();
+  const dir = packagePath('dist', 'web');
+  const { config } = JSON.parse(readFileSync(path.join(dir, '.next', 'required-server-files.json'), 'utf8'));
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
+  return dir;
+}
+
 /** Next takes half a second and slows every request a little, so it is loaded only when a page is first asked for. */
 export function lazyPages(mounted: Mounted, address: () => { hostname: string; port: number }, log: Logger): Handler {
   let loading: Promise<Handler> | undefined;
 
   async function load(): Promise<Handler> {
     mount(mounted);
-    process.env.NEXT_TELEMETRY_DISABLED = '1';
-    const next: typeof createNext = createRequire(packagePath('package.json'))('next');
-    const app = next({ dev: false, dir: packagePath(), ...address() });
+    Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
+    const dir = nextProject();
+    const next: typeof createNext = createRequire(path.join(dir, 'package.json'))('next');
+    const app = next({ dev: false, dir, ...address() });
     await app.prepare();
     return app.getRequestHandler();
   }

@@ -1,0 +1,20 @@
+// Copies Next's standalone build to dist/web, from where an installed package serves the console.
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+
+// No image is optimised. The store and the log, which .next/node_modules links to, are the server's and not Next's.
+const UNUSED = /\.(map|nft\.json)$|\.next\/node_modules$|\/node_modules\/(@img|sharp|better-sqlite3)$/;
+
+/**
+ * @param {string} from
+ * @param {string} to
+ */
+const copy = (from, to) =>
+  cpSync(from, `dist/web/${to}`, { recursive: true, filter: (file) => !UNUSED.test(file.replaceAll(path.sep, '/')) });
+
+rmSync('dist/web', { recursive: true, force: true });
+// Not the whole folder, where Next also puts the checkout's .env.
+copy('.next/standalone/.next', '.next');
+copy('.next/standalone/node_modules', 'node_modules');
+copy('.next/static', '.next/static');
+writeFileSync('dist/web/package.json', '{}\n');
