@@ -1,0 +1,231 @@
+import neo4j from 'neo4j-driver';
+import type { SealedEntry } from '../../engine/chain.ts';
+import type { Entry } from '../../engine/events.ts';
+import { revisionId } from '../../format/revision.ts';
+import { type JsonObject, own } from '../../format/values.ts';
+import type { Append } from '../store.ts';
+import { int, type Parameters } from './graph.ts';
+import { receiptNode } from './run-nodes.ts';
+
+/**
+ * A node's properties, sent as a list and named in the query. Neo4j takes `SET node = map` to conflict with every read,
+ * and answers by buffering the rows, which costs time by the square of a call's size.
+ */
+function properties<const Name extends string>(...names: Name[]) {
+  return {
+    from: (list: string): string => `{${names.map((name, index) => `${name}: ${list}[${index}]`).join(', ')}}`,
+    of: (node: Partial<Record<Name, unknown>>): unknown[] => names.map((name) => node[name] ?? null),
+  };
+}
+
+const STORED = ['run', 'seq', 'step', 'actor', 'at', 'header', 'entry', 'hash'] as const;
+const RUN = properties('id', 'position', 'name', 'revision', 'starter_id', 'started_by', 'started_at', 'delegated');
+const ENTRY = properties(...STORED, 'type');
+const STEP_RUN = properties(
+  ...STORED,
+  'order',
+  'kind',
+  'step_kind',
+  'input',
+  'result',
+  'resolver',
+  'approval',
+  'comment',
+);
+const ANSWER = properties('question', 'resolver', 'model', 'reviewed', 'overridden', 'value', 'accepted', 'confidence');
+const RECEIPT = properties(
+  'id',
+  'actor_id',
+  'key',
+  'fingerprint',
+  'run_id',
+  'from_version',
+  'to_version',
+  'created_at',
+);
+
+/** The nodes that a batch links to are found once. Each is a list of one, or of none for a log that names no real step. */
+const lookUp = (label: string, property: string): string =>
+  `[key IN $${label} | COLLECT { MATCH (node:${label} {${property}: key}) RETURN node }]`;
+
+/**
+ * Neo4j reads only what is committed, so a run's version is read after the SET that takes its lock.
+ * Calls come in order of run id, so that two servers never wait on each other's runs.
+ */
+export const APPEND = `
+  MATCH (store:Store {id: 'aip'})
+  WITH store.epoch AS epoch, timestamp() AS now,
+       ${lookUp('Skill', 'id')} AS skills, ${lookUp('Step', 'key')} AS steps, ${lookUp('Question', 'key')} AS questions
+  UNWIND range(0, size($calls) - 1) AS n
+  WITH * WHERE $calls[n].epoch = epoch AND none(id IN $calls[n].keys WHERE EXISTS { (:Receipt {id: id}) })
+  CALL (n, now, skills) {
+    WITH $calls[n].created AS created WHERE created IS NOT NULL
+    CREATE (run:Run ${RUN.from('created')})
+    FOREACH (skill IN skills[$calls[n].skill] | CREATE (run)-[:OF_SKILL]->(skill))
+    RETURN run, [] AS previous
+    UNION ALL
+    WITH * WHERE $calls[n].created IS NULL
+    MATCH (run:Run {id: $calls[n].id})
+    SET run.touched = now
+    WITH * WHERE run.version = $calls[n].from
+    RETURN run, COLLECT { MATCH (entry:Entry {run: run.position, seq: run.last_step_seq}) RETURN entry } AS previous
+  }
+  SET run += $calls[n].run, run.touched = now
+  FOREACH (each IN $calls[n].receipts | CREATE (:Receipt ${RECEIPT.from('each')}))
+  FOREACH (each IN $calls[n].others | CREATE (run)-[:LOGGED]->(:Entry ${ENTRY.from('each')}))
+  WITH *
+  CALL (n, run, previous, steps, questions) {
+    UNWIND $calls[n].steps AS each
+    CREATE (run)-[:STEP_RUN]->(stepRun:Entry:StepRun ${STEP_RUN.from('each[0]')})
+    FOREACH (step IN steps[each[1]] | CREATE (stepRun)-[:OF_STEP]->(step))
+    FOREACH (given IN each[2] | FOREACH (question IN questions[given[1]] |
+      CREATE (stepRun)-[:ANSWERED]->(:Answer ${ANSWER.from('given[0]')})-[:OF_QUESTION]->(question)))
+    WITH collect(stepRun) AS added
+    WITH previous + added AS trail
+    FOREACH (index IN range(1, size(trail) - 1) | FOREACH (earlier IN [trail[index - 1]] | FOREACH (later IN [trail[index]] |
+      CREATE (earlier)-[:FOLLOWED_BY]->(later))))
+  }
+  RETURN n`;
+
+/** Gives each key its place in a list. */
+class Places {
+  readonly #places = new Map<string, bigint>();
+
+  of(key: string): bigint {
+    if (!this.#places.has(key)) this.#places.set(key, int(this.#places.size));
+    return this.#places.get(key) as bigint;
+  }
+
+  get keys(): string[] {
+    return [...this.#places.keys()];
+  }
+}
+
+type Linked = Record<'Skill' | 'Step' | 'Question', Places>;
+
+function dateTime(iso: string): unknown {
+  const [year, month, day, hour, minute, second, ms] = iso.split(/\D/).map(Number) as [number, ...number[]];
+  return new neo4j.types.DateTime(year, month ?? 1, day ?? 1, hour ?? 0, minute ?? 0, second ?? 0, (ms ?? 0) * 1e6, 0);
+}
+
+const isStepRun = ({ type }: Entry): boolean => type === 'step' || type === 'failure';
+
+/** What a model answered, question by question. */
+function answersOf(entry: Entry, stepKey: string, { Question }: Linked): unknown[] {
+  if (entry.type !== 'step' || entry.payload.kind !== 'decision') return [];
+  const { attribution, result } = entry.payload;
+  if (!attribution || attribution.resolver === 'manual') return [];
+  const { resolver, model, reviewed, proposed, confidence } = attribution;
+  return Object.entries(result.answers as JsonObject).map(([question, accepted]) => {
+    const value = own(proposed ?? {}, question) ?? accepted;
+    const node = {
+      question,
+      resolver,
+      model,
+      reviewed,
+      overridden: value !== accepted,
+      value: JSON.stringify(value),
+      accepted: JSON.stringify(accepted),
+      confidence: own(confidence ?? {}, question),
+    };
+    return [ANSWER.of(node), Question.of(`${stepKey}:${question}`)];
+  });
+}
+
+/** For those who query the graph. The server itself reads only `header`, `entry` and `hash`. */
+function stepProperties(entry: Entry): object {
+  if (entry.type === 'failure') {
+    const { step_kind, input, failure } = entry.payload;
+    return { kind: 'error', step_kind, input: JSON.stringify(input), result: JSON.stringify(failure) };
+  }
+  if (entry.type !== 'step') return {};
+  const { kind, input, result, attribution, approval } = entry.payload;
+  return {
+    kind,
+    input: JSON.stringify(input ?? result),
+    result: JSON.stringify(result),
+    resolver: attribution?.resolver,
+    ...(approval && { approval: true, comment: approval.comment }),
+  };
+}
+
+function runChanges({ row, entries, tally }: Append): object {
+  const last = entries.findLast((entry) => entry.type === 'step');
+  const lastStepRun = entries.findLast(isStepRun);
+  const awaitsScript = row.awaiting === 'claim' || row.awaiting === 'script';
+  return {
+    version: int(row.version),
+    updated_at: dateTime(row.updated_at),
+    lease_expires: row.lease_expires && dateTime(row.lease_expires),
+    status: row.status,
+    standing: row.status === 'done' ? null : row.status,
+    step: row.step,
+    awaiting: row.awaiting,
+    pause: JSON.stringify({
+      kind: awaitsScript ? 'execute' : (row.awaiting ?? (row.status === 'done' ? 'done' : 'error')),
+      step: row.step,
+    }),
+    steps: int(row.steps),
+    worker: row.worker,
+    counts: tally && JSON.stringify(tally.counts),
+    wait_steps: tally && Object.keys(tally.waits),
+    wait_ms: tally && Object.values(tally.waits),
+    ...(last && { after: last.step }),
+    ...(last?.payload.kind === 'end' && { state: JSON.stringify(last.payload.result) }),
+    ...(lastStepRun && { last_step_seq: int(lastStepRun.seq) }),
+  };
+}
+
+function callOf(append: Append, linked: Linked): object {
+  const { epoch, row, entries, sealed, receipt } = append;
+  const [skill, position, from] = [revisionId(row), int(row.position), row.version - entries.length];
+  const [steps, others] = [[] as unknown[], [] as unknown[]];
+  const firstOrder = row.steps - entries.filter(isStepRun).length;
+  for (const [index, entry] of entries.entries()) {
+    const { header, payload, hash } = sealed[index] as SealedEntry;
+    const { seq, step, type, actor, at } = entry;
+    const stored = {
+      run: position,
+      seq: int(seq),
+      step,
+      actor: actor.name,
+      at: dateTime(at),
+      header,
+      entry: payload,
+      hash,
+    };
+    if (isStepRun(entry)) {
+      const key = `${skill}:${step}`;
+      const node = Object.assign(stored, { order: int(firstOrder + steps.length) }, stepProperties(entry));
+      steps.push([STEP_RUN.of(node), linked.Step.of(key), answersOf(entry, key, linked)]);
+    } else others.push(ENTRY.of(Object.assign(stored, { type })));
+  }
+  const receipts = receipt ? [{ ...receiptNode(receipt), created_at: dateTime(receipt.created_at) }] : [];
+  const created = from === 0 && {
+    skill: linked.Skill.of(skill),
+    created: RUN.of({
+      ...row,
+      id: row.run_id,
+      position,
+      starter_id: row.started_by.id,
+      started_by: JSON.stringify(row.started_by),
+      started_at: dateTime(row.started_at),
+    }),
+  };
+  return {
+    ...(created || { id: row.run_id, from: int(from) }),
+    epoch: int(epoch),
+    run: runChanges(append),
+    steps,
+    others,
+    keys: receipts.map(({ id }) => id),
+    receipts: receipts.map(RECEIPT.of),
+  };
+}
+
+/** The query returns the places, in `appends`, of those that landed. */
+export function appendParameters(appends: readonly Append[]): Parameters {
+  const linked = { Skill: new Places(), Step: new Places(), Question: new Places() };
+  const calls = appends.map((append) => callOf(append, linked));
+  return { calls, Skill: linked.Skill.keys, Step: linked.Step.keys, Question: linked.Question.keys };
+}
