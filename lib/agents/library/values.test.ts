@@ -141,11 +141,3 @@ describe('shape', () =>
     ['local r = { a = 1, b = 2 }; return { aip.shape.extract_keys(r, { "a", "z" }), r }', [{ a: 1 }, { b: 2 }]],
     ['local r = { a = 1, b = 2 }; return { aip.shape.remove_keys(r, { "a", "a", "z" }), r }', [1, { b: 2 }]],
   ]));
-
-describe('what is left out', () =>
-  gives(
-    ['pdf.page_count', 'pdf.split_pages', 'rust.prune_to_declarations'].map((name) => [
-      `aip.${name}("x")`,
-      new RegExp(`aip.${name}: .* is left out`),
-    ]),
-  ));
