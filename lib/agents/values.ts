@@ -44,6 +44,12 @@ export const toText = (value: unknown): string =>
 
 export const isEmptyTable = (value: unknown): boolean => isTable(value) && Object.keys(value).length === 0;
 
+/** Lua cannot say whether `{}` is a list, so whoever reads the value does. */
+export const withEmptyLists = (values: Table, isList: (key: string) => boolean): Table =>
+  Object.fromEntries(
+    Object.entries(values).map(([key, value]) => [key, isEmptyTable(value) && isList(key) ? [] : value]),
+  );
+
 /** As in Lua, a number will do for a string. */
 export const text = z.preprocess(
   (value) => (typeof value === 'number' || isExact(value) ? String(value) : value),

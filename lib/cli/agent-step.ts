@@ -1,5 +1,6 @@
 // The program that runs a procedure's step when its script is a .aip file. It keeps to what every script does:
 // the step's inputs on stdin, one JSON object on stdout, and anything else on stderr.
+// Its arguments are the agent's file, and the outputs that the step declares, as JSON.
 import { json } from 'node:stream/consumers';
 import type { RunEvent } from '../agents/run/progress.ts';
 import { runAsStep, type StepInput } from '../agents/run/step.ts';
@@ -19,7 +20,9 @@ function tell(event: RunEvent): void {
 void reportingFailure(display, async () => {
   const workspace = new Workspace(process.env.AIP_WORKDIR ?? '.', process.env);
   const input = (await json(process.stdin)) as StepInput;
-  print(toJson(await runAsStep(process.argv[2] ?? '', input, { workspace, signal: interruption(), tell })));
+  const [file = '', outputs = '[]'] = process.argv.slice(2);
+  const step = { ...input, file, declared: JSON.parse(outputs) };
+  print(toJson(await runAsStep(step, { workspace, signal: interruption(), tell })));
 }).then((code) => {
   process.exitCode = code;
 });

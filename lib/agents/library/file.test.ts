@@ -1,8 +1,8 @@
 import { chmodSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import AdmZip from 'adm-zip';
 import { describe, expect, test } from 'vitest';
 import { desk, gives, like, matching } from '../testing/agents.ts';
+import { countedAs, declaring, zipOf } from '../testing/archives.ts';
 
 const paths = (call) => `local found = {}; for i, file in ipairs(${call}) do found[i] = file.path end; return found`;
 const after = (call, name = 'a.txt') => `${call}; return aip.file.load("${name}").content`;
@@ -106,6 +106,20 @@ describe('writing', () => {
     { 'a.txt': 'one\r\ntwo\r\n', 'dir/blank': ' \n' },
   );
 
+  test.for([
+    ['aip.file.ensure_exists("new", "head "); aip.file.append("new", "done ")', 'new', 'head done done done '],
+    [`aip.file.save_changes("a", [[${block(']] .. input .. [[\n', 'done')}]])`, 'a', 'done\ndone\ndone\n'],
+    [
+      `aip.udiffx.apply_file_changes('<FILE_CHANGES><FILE_PATCH file_path="a">-' .. input .. '\\n+done</FILE_PATCH></FILE_CHANGES>')`,
+      'a',
+      'done\ndone\ndone\n',
+    ],
+  ])('inputs that run at once lose no edit: %s', async ([Output, name, expected]) => {
+    const { run, read } = desk({ a: '1\n2\n3\n' });
+    await run({ Options: 'input_concurrency = 3', Output }, ['1', '2', '3']);
+    expect(read(name)).toBe(expected);
+  });
+
   test('saving keeps permissions and symlinks, and leaves nothing else behind', async () => {
     const { dir, lua, read } = desk({ 'bin/run.sh': 'old' });
     chmodSync(path.join(dir, 'bin/run.sh'), 0o775);
@@ -151,6 +165,8 @@ describe('data', () =>
         'aip.file.append_json_line("l", { a = {} }); aip.file.append_json_lines("l", { 1, "x" }); return aip.file.load_ndjson("l")',
         [{ a: [] }, 1, 'x'],
       ],
+      ['aip.file.append_json_line("a.json", 2); return aip.file.load_ndjson("a.json")', [{ a: 1 }, 2]],
+      [after('aip.file.append_csv_row("open.csv", { 3, "4,5" })', 'open.csv'), 'a;b\n1;é\n3;"4,5"\n'],
       ['aip.file.append_json_lines("l", "x")', /values must be a list/],
       ['aip.file.load_ndjson("empty")', []],
       ['aip.file.load_csv("a.csv")', like({ headers: ['id', 'note'], rows: [['1', 'x\ny']] })],
@@ -189,17 +205,10 @@ describe('data', () =>
       'a.toml': 'a = 1',
       'a.yaml': 'a: 1',
       'a.csv': '\uFEFFid,note\r\n1,"x\ny"\r\n',
+      'open.csv': 'a;b\n1;é',
       empty: '',
     },
   ));
-
-function zipOf(files) {
-  const zip = new AdmZip();
-  // Named afterwards, since the library tidies a name that it is given.
-  for (const [index, [name, content]] of Object.entries(files).entries())
-    zip.addFile(`${index}`, Buffer.from(content)).entryName = name;
-  return zip.toBuffer();
-}
 
 const DOCX = zipOf({
   'word/document.xml': `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>
@@ -236,6 +245,7 @@ describe('documents', () =>
       ['aip.file.save_html_to_slim("d/a.html").name', 'a-slim.html'],
       ['aip.file.save_html_to_slim("d/a.html", { file_name = "b.htm" }).name', 'b.htm'],
       ['aip.file.load_docx_as_md("a.docx")', '**Bold**'],
+      ['aip.file.load_docx_as_md("bomb.docx")', /the limit of 512 MiB/],
       ['aip.file.load_docx_as_md("a.md")', /is not a Word document/],
       [after('aip.file.save_docx_to_md("a.docx", "b.md")', 'b.md'), '**Bold**'],
     ],
@@ -243,6 +253,7 @@ describe('documents', () =>
       'a.md': 'intro\n# One\n~\n## Sub\n```\n# no\n```\n# Two\n',
       'd/a.html': '<script>1</script><h1>T</h1>',
       'a.docx': DOCX,
+      'bomb.docx': declaring(Buffer.from(DOCX), 'size', 2 ** 30),
     },
   ));
 
@@ -258,8 +269,15 @@ describe('zip', () => {
         ['A', true],
       ],
       ['aip.zip.list("d/a.md")', /is not a ZIP archive/],
+      ['aip.zip.extract("overlap.zip")', /overlaps other data/],
+      ['aip.zip.list("many.zip")', /the limit of 50,000 files/],
     ],
-    { 'd/a.md': 'A', 'd/sub/é.txt': 'B' },
+    {
+      'd/a.md': 'A',
+      'd/sub/é.txt': 'B',
+      'overlap.zip': declaring(zipOf({ a: '' }), 'compressedSize', 2 ** 30),
+      'many.zip': countedAs(zipOf({ a: '' }), 60_000),
+    },
   );
 
   test.for(['../stray', '..\\stray', 'link/stray'])('an archive with %s is not unpacked at all', async (name) => {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { AipError, Client, type RunOutcome } from '../../client/index.ts';
+import { AipError, Client, InvalidInput, type RunOutcome } from '../../client/index.ts';
 import { fail, Halt } from '../errors.ts';
-import { mapLeaves, native, record, text } from '../values.ts';
+import { isEmptyTable, mapLeaves, native, record, type Table, text, withEmptyLists } from '../values.ts';
 import { type ApiModule, define, type Scope } from './define.ts';
 
 const values = record(z.record(z.string(), z.unknown())).nullish();
@@ -20,13 +20,28 @@ async function drive({ workspace, isDry }: Scope, act: (client: Client) => Promi
   }
 }
 
+/** A refusal changes nothing, so values are sent again where it names a key whose `{}` may have meant a list. */
+function sending(given: Table, send: (values: object) => Promise<RunOutcome>): Promise<RunOutcome> {
+  return send(forSdk(given)).catch((error) => {
+    const invalid = error instanceof InvalidInput ? error.detail.invalid : undefined;
+    const keys = Array.isArray(invalid) ? invalid.map(String) : [];
+    if (keys.length === 0 || !keys.every((key) => isEmptyTable(given[key]))) throw error;
+    return send(forSdk(withEmptyLists(given, (key) => keys.includes(key))));
+  });
+}
+
 export const procedure: ApiModule = {
   run: define({ name: text, input: values }, ({ name, input }, scope) => {
     const { workspace, signal } = scope;
     const target = /^\.|\//.test(name) ? workspace.resolve(name) : name;
-    return drive(scope, (client) => client.run(target, forSdk(input ?? {}), { workdir: workspace.dir, signal }));
+    return drive(scope, (client) =>
+      sending(input ?? {}, (values) => client.run(target, values, { workdir: workspace.dir, signal })),
+    );
   }),
   resume: define({ run_id: text, answer: values }, ({ run_id, answer }, scope) =>
-    drive(scope, (client) => client.resume(run_id, answer ? forSdk(answer) : undefined, { signal: scope.signal })),
+    drive(scope, (client) => {
+      const resume = (values?: object): Promise<RunOutcome> => client.resume(run_id, values, { signal: scope.signal });
+      return answer ? sending(answer, resume) : resume();
+    }),
   ),
 };

@@ -1,8 +1,8 @@
-import { isObject, type JsonObject } from '../../format/values.ts';
+import type { JsonObject } from '../../format/values.ts';
 import { fail } from '../errors.ts';
 import { outerBlockOrRaw } from '../syntax/fences.ts';
 import { parseLooseJson } from '../syntax/json.ts';
-import { isEmptyTable, isTable, type Table } from '../values.ts';
+import { isTable, type Table, withEmptyLists } from '../values.ts';
 import type { SessionSettings } from './session.ts';
 import { runAgent } from './start.ts';
 
@@ -10,7 +10,11 @@ import { runAgent } from './start.ts';
 export interface StepInput {
   state: JsonObject;
   assets?: JsonObject;
-  expects?: JsonObject;
+}
+
+interface AgentStep extends StepInput {
+  file: string;
+  declared: { name: string; type: string }[];
 }
 
 function asTable(result: unknown): unknown {
@@ -24,17 +28,15 @@ function asTable(result: unknown): unknown {
 
 /** Runs an agent as a procedure's step. The step's inputs are its one input, and its result is the step's outputs. */
 export async function runAsStep(
-  file: string,
-  { state, assets, expects }: StepInput,
+  { file, state, assets, declared }: AgentStep,
   settings: SessionSettings,
 ): Promise<Table> {
   const { outputs, after_all } = await runAgent(file, [state], { ...settings, ctx: { STEP_ASSETS: assets ?? {} } });
   const result = asTable(after_all ?? outputs?.[0]);
   if (!isTable(result))
     return fail("The agent's result must be a table of the step's outputs, or a JSON object as text.");
-  // Lua writes an empty list as it does an empty record, so the type that the next step reads decides.
-  const types = isObject(expects?.inputs) ? expects.inputs : {};
-  return Object.fromEntries(
-    Object.entries(result).map(([key, value]) => [key, types[key] === 'list[*]' && isEmptyTable(value) ? [] : value]),
-  );
+  const isSkipped = isTable(result._aipack_);
+  return isSkipped
+    ? {}
+    : withEmptyLists(result, (key) => declared.some(({ name, type }) => name === key && type === 'list[*]'));
 }

@@ -50,3 +50,13 @@ test('a fence that hides a later stage is refused at its line', () => {
     expect.objectContaining({ message: expect.stringContaining('hides "# Output"'), line: 2 }),
   );
 });
+
+test.for(['```\nx\n```', '  ```lua\n  x\n  ```', '~~~Lua\nx\n~~~'])(
+  'a stage with only %j is refused, not skipped',
+  (fence) => {
+    expect(() => parseAgentFile(`# Data\n\n${fence}\n# User\nhi`)).toThrow(
+      expect.objectContaining({ message: expect.stringContaining('"# Data" has no code'), line: 3 }),
+    );
+    expect(parseAgentFile(`# Data\n${fence}\n\`\`\`lua\ny\n\`\`\``).code.Data.trim()).toBe('y');
+  },
+);

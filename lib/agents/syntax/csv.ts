@@ -35,14 +35,23 @@ export function parseRows(source: string, options: CsvOptions): string[][] {
   );
 }
 
+const FIRST_RECORD = /^\s*((?:"[^"]*"|[^"\r\n]+)*)/;
 const EXCEL_SEPARATOR = /^\uFEFF?sep=(.)(?:\r\n?|\n)/i;
+
+function delimiterIn(header: string): string {
+  const count = (mark: string): number => header.split(mark).length - 1;
+  const [best = ',', next = ''] = [',', ';', '\t'].sort((a, b) => count(b) - count(a));
+  if (count(best) > 0 && count(best) === count(next))
+    fail(
+      `the header could be split at ${JSON.stringify(best)} or at ${JSON.stringify(next)}. Give the option delimiter`,
+    );
+  return best;
+}
 
 /** Where the options do not say, the header does: spreadsheets save semicolons or tabs, and people type `a, b`. */
 export function dialectOf(source: string, options: CsvOptions): CsvOptions {
-  const header = options.has_header === false ? '' : (/^\s*(.*)/.exec(source)?.[1] ?? '').replace(/"[^"]*"/g, '""');
-  const counted = [',', ';', '\t'].map((mark) => ({ mark, cells: header.split(mark).length }));
-  const commonest = counted.reduce((best, each) => (each.cells > best.cells ? each : best)).mark;
-  const delimiter = options.delimiter ?? EXCEL_SEPARATOR.exec(source)?.[1] ?? commonest;
+  const header = options.has_header === false ? '' : (FIRST_RECORD.exec(source)?.[1] ?? '').replace(/"[^"]*"/g, '""');
+  const delimiter = options.delimiter ?? EXCEL_SEPARATOR.exec(source)?.[1] ?? delimiterIn(header);
   const later = header.split(delimiter).slice(1);
   const isSpaced = later.length > 0 && later.every((cell) => cell.startsWith(' '));
   return { ...options, delimiter, trim_fields: options.trim_fields ?? isSpaced };
@@ -79,17 +88,21 @@ export function recordEnds(bytes: Buffer): number[] {
   return ends;
 }
 
+/** What a reader would take for a sign of the dialect, in a file's first line. */
+const DIALECT_MARKS = /[,;\t]|^\s|^sep=/i;
+
 /** Without a line end. */
-export function formatRow(values: readonly unknown[], options: CsvOptions): string {
+export function formatRow(values: readonly unknown[], options: CsvOptions, isFirst = false): string {
   const cells = values
     .map((value) => (Array.isArray(value) || isTable(value) ? toJson(value) : String(value ?? '')))
     .map((cell) => (options.escape_formulas && isFormula(cell) ? `'${cell}` : cell));
   // A lone empty cell would otherwise be an empty line, which readers skip.
-  return stringify([cells], { ...marksOf(options), eof: false, quoted_match: cells.length === 1 ? /^$|\r/ : /\r/ });
+  const quoted_match = [/\r/, ...(cells.length === 1 ? [/^$/] : []), ...(isFirst ? [DIALECT_MARKS] : [])];
+  return stringify([cells], { ...marksOf(options), eof: false, quoted_match });
 }
 
 export function formatTable(rows: readonly unknown[][], options: CsvOptions, keys?: readonly string[] | null): string {
   const labels = keys?.map((key) => own(options.header_labels ?? {}, key) ?? key);
   const head = labels?.length && !options.skip_header_row ? [labels] : [];
-  return [...head, ...rows].map((values) => `${formatRow(values, options)}\n`).join('');
+  return [...head, ...rows].map((values, index) => `${formatRow(values, options, index === 0)}\n`).join('');
 }

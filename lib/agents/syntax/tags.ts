@@ -4,19 +4,20 @@ export interface Tag {
   content: string;
 }
 
-const OPENING = /<([^\s<>/]+)((?:\s+[^\s<>=/]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+?(?=\s|\/?>)))?)*)\s*(\/?)>/g;
+const AFTER_NAME = /((?:\s+[^\s<>=/]+(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+?(?=\s|\/?>)))?)*)\s*(\/?)>/;
 const ATTRIBUTE = /([^\s=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?/g;
 
 /** Finds `<name …>…</name>` and `<name …/>` in text that is not XML. A tag that is never closed stays text. */
 export function findTags(source: string, names: readonly string[], most = Infinity): { tags: Tag[]; rest: string } {
-  const opening = new RegExp(OPENING);
-  const wanted = new Set(names);
+  // Only these names are looked for, since a stray quote in any other tag could swallow one.
+  const wanted = names.filter(Boolean).map((name) => name.replace(/\W/g, '\\$&'));
+  const opening = new RegExp(`<(${wanted.join('|') || '(?!)'})${AFTER_NAME.source}`, 'g');
   const unclosed = new Set<string>();
   const tags: Tag[] = [];
   let [rest, from] = ['', 0];
   for (let match = opening.exec(source); match && tags.length < most; match = opening.exec(source)) {
     const [, tag = '', attributes = '', selfClosing] = match;
-    if (!wanted.has(tag) || (!selfClosing && unclosed.has(tag))) continue;
+    if (!selfClosing && unclosed.has(tag)) continue;
     const closing = selfClosing ? '' : `</${tag}>`;
     const end = source.indexOf(closing, opening.lastIndex);
     if (end < 0) {

@@ -51,8 +51,8 @@ export function readArchive(bytes: Buffer, what: string): Entry[] {
   const zip = reading(notZip, () => new AdmZip(bytes, { noSort: true }));
   checkCount(zip.getEntryCount(), what);
   const entries = reading(notZip, () => zip.getEntries());
-  // The library holds a deflated entry to its declared size, but copies a stored one whole.
-  const sizes = entries.map(({ header }) => Math.max(header.size, header.compressedSize));
+  // The library holds each entry to its declared size, and refuses entries that share their data.
+  const sizes = entries.map(({ header }) => header.size);
   checkSize(sizes, what);
   return entries.map((entry) => ({
     name: entry.entryName,

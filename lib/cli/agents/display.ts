@@ -118,7 +118,11 @@ export class Display {
   }
 
   #draw(): void {
-    if (!this.#isMidLine) this.#live?.([...this.#runs.keys()].flatMap(liveLines).join('\n'));
+    if (this.#isMidLine || !this.#live) return;
+    const lines = [...this.#runs.keys()].flatMap(liveLines);
+    // What does not fit would push the run's own line off the top.
+    const room = Math.max(2, (process.stderr.rows || 24) - 1);
+    this.#live((lines.length > room ? [...lines.slice(0, room - 1), '  …'] : lines).join('\n'));
   }
 
   /** A pipe or a file gets the very bytes. A terminal gets nothing that it would take for a command. */

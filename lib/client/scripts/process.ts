@@ -77,7 +77,9 @@ export function runProcess(launch: Launch): Promise<Exit> {
       : undefined;
 
     const stdout: Buffer[] = [];
-    let [stdoutBytes, stderrBytes, stderr] = [0, 0, Buffer.alloc(0)];
+    let stderrChunks: Buffer[] = [];
+    let [stdoutBytes, stderrBytes, uncutBytes] = [0, 0, 0];
+    const stderrTail = (): Buffer => Buffer.concat(stderrChunks).subarray(-launch.stderrBytes);
     child.stdout.on('data', (chunk: Buffer) => {
       stdoutBytes += chunk.length;
       if (stdoutBytes <= launch.mostStdoutBytes) stdout.push(chunk);
@@ -85,7 +87,9 @@ export function runProcess(launch: Launch): Promise<Exit> {
     });
     child.stderr.on('data', (chunk: Buffer) => {
       stderrBytes += chunk.length;
-      stderr = Buffer.concat([stderr, chunk]).subarray(-launch.stderrBytes);
+      uncutBytes += chunk.length;
+      stderrChunks.push(chunk);
+      if (uncutBytes > launch.stderrBytes) [stderrChunks, uncutBytes] = [[stderrTail()], 0];
     });
     // A script is free not to read its input.
     child.stdin.on('error', () => {}).end(launch.stdin);
@@ -102,6 +106,7 @@ export function runProcess(launch: Launch): Promise<Exit> {
       clearTimeout(timer);
       launch.signal.removeEventListener('abort', abort);
       if (stdoutBytes > launch.mostStdoutBytes) stopped = 'overflow';
+      const stderr = stderrTail();
       resolve({
         code,
         signal,

@@ -73,7 +73,8 @@ async function attempt(
   }
   const script = path.join(await skillDir(), pause.script);
   const [launcher = 'python', ...args] =
-    pause.command ?? (isAgentStep(pause) ? ['node', AGENT_RUNNER, script] : ['python', script]);
+    pause.command ??
+    (isAgentStep(pause) ? ['node', AGENT_RUNNER, script, JSON.stringify(pause.outputs)] : ['python', script]);
 
   const began = performance.now();
   const exit = await runProcess({
