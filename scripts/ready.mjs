@@ -72,9 +72,9 @@ const forPackage = process.argv.includes('--package');
 
 if (!isInstalled()) run('Installing', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund');
 if (!forPackage && !sqliteLoads()) run('Installing SQLite, which can take two minutes', 'npm rebuild better-sqlite3');
-build('Building the commands', 'npm run --silent build:node', 'dist/.sources', ['lib', 'scripts/build-node.mjs']);
+build('Building the commands', 'npm run --silent build:node', 'dist/lib/.sources', ['lib', 'scripts/build-node.mjs']);
 build('Building the console', 'npm run --silent build:web', '.next/.sources', [
-  ...['app', 'components', 'public', 'middleware.ts', 'instrumentation.ts', 'next.config.mjs'],
+  ...['app', 'components', 'public', 'middleware.ts', 'instrumentation.ts', 'next.config.mjs', 'postcss.config.mjs'],
   ...['format', 'engine', 'protocol', 'host', 'store', 'service', 'api', 'server'].map((layer) => `lib/${layer}`),
 ]);
 if (forPackage) run('Gathering the console', 'node scripts/gather-web.mjs');
