@@ -69,8 +69,8 @@ test('waiting ends when a reviewer answers, and the script then runs here', asyn
 test('files that do not match the revision hash are neither written nor run', async () => {
   const tamper = (bytes) => Buffer.from(bytes.toString('latin1').replace('ticket: 7', 'ticket: 8'), 'latin1');
   network.rule = (url) => (url.includes('archive=tar') ? tamper : undefined);
-  await expect(box.client.get('demo', { out: box.cwd })).rejects.toThrow('do not match revision');
-  await expect(box.client.resume(await start(), ANGRY)).rejects.toThrow('do not match revision');
+  await expect(box.client.get('demo', { out: box.cwd })).rejects.toThrow('do not match its revision');
+  await expect(box.client.resume(await start(), ANGRY)).rejects.toThrow('do not match its revision');
   expect([existsSync(path.join(box.cwd, 'demo')), box.marks()]).toEqual([false, []]);
 });
 

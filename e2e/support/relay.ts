@@ -21,7 +21,9 @@ export async function relay(server) {
       async (reply) => {
         const bytes = await buffer(reply);
         if (action === 'lose-reply') return incoming.socket.destroy();
-        outgoing.writeHead(reply.statusCode, reply.headers).end(action ? action(bytes) : bytes);
+        const { 'transfer-encoding': _, ...headers } = reply.headers;
+        const body = action ? action(bytes) : bytes;
+        outgoing.writeHead(reply.statusCode, { ...headers, 'content-length': body.length }).end(body);
       },
     );
     incoming.pipe(onward.on('error', () => incoming.socket.destroy()));

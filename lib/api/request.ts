@@ -1,6 +1,7 @@
 import type { Context } from 'hono';
 import type * as z from 'zod';
 import { parseJson } from '../engine/json.ts';
+import { checkBulk } from '../engine/json-bulk.ts';
 import { Refusal } from '../engine/refusal.ts';
 import { inMib, LIMITS } from '../format/limits.ts';
 import { faultsOf } from '../format/schema-faults.ts';
@@ -42,8 +43,10 @@ export async function readBytes({ req }: Context, limit: Route['bodyLimit'] = VA
   return Buffer.concat(chunks);
 }
 
-export const readBody = <Body>(schema: z.ZodType<Body>, bytes: Uint8Array): Body =>
-  checked(schema, bytes.length > 0 ? parseJson(bytes, 'The request', 'invalid_request') : {}, 'The request');
+export function readBody<Body>(schema: z.ZodType<Body>, bytes: Uint8Array): Body {
+  checkBulk(bytes, 'The request');
+  return checked(schema, bytes.length > 0 ? parseJson(bytes, 'The request', 'invalid_request') : {}, 'The request');
+}
 
 /** An empty parameter, as a form sends for a filter left blank, is no parameter. */
 export function readQuery<Query>(schema: z.ZodType<Query>, { req }: Context): Query {

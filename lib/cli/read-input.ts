@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { parseJson, tooLarge } from '../engine/json.ts';
+import { checkBulk } from '../engine/json-bulk.ts';
 import { Refusal } from '../engine/refusal.ts';
 import { LIMITS } from '../format/limits.ts';
 import type { Json } from '../format/values.ts';
-import { errorCode } from '../host/files.ts';
+import { causeOf, errorCode } from '../host/files.ts';
 
 /** The limit is on the value, which a file may spell out with indentation and escapes. */
 const MOST_FILE_BYTES = LIMITS.valueBytes * 4;
@@ -22,11 +23,13 @@ export async function readInput(source: string): Promise<Json> {
     }
   } catch (error) {
     if (!errorCode(error)) throw error;
-    const cause = errorCode(error) === 'ENOENT' ? 'there is no such file' : (error as Error).message;
+    const cause = errorCode(error) === 'ENOENT' ? 'there is no such file' : causeOf(error);
     throw new Refusal(
       'invalid_input',
       `${what} cannot be read: ${cause}. --input takes a file, a JSON object, or - for standard input.`,
     );
   }
-  return parseJson(Buffer.concat(chunks), what, 'invalid_input');
+  const bytes = Buffer.concat(chunks);
+  checkBulk(bytes, what);
+  return parseJson(bytes, what, 'invalid_input');
 }

@@ -10,6 +10,8 @@ export interface Request {
   /** With this, a POST is safe to send again, and is. */
   idempotencyKey?: string;
   signal?: AbortSignal;
+  /** Gives up on a reply that is longer. */
+  limit?: { bytes: number; refusal: string };
   /** Takes the body of a reply that succeeds, in place of its being held in memory. */
   sink?(body: IncomingMessage): Promise<void>;
 }
@@ -89,7 +91,7 @@ export class Http {
   async #sendOnce(
     method: string,
     path: string,
-    { query = {}, body, idempotencyKey, signal, sink }: Request,
+    { query = {}, body, idempotencyKey, signal, sink, limit }: Request,
   ): Promise<Response> {
     const url = new URL(this.server + path);
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));
@@ -111,7 +113,12 @@ export class Http {
         if (sink && head.status < 300)
           return sink(incoming).then(() => resolve({ ...head, bytes: Buffer.alloc(0) }), reject);
         const chunks: Buffer[] = [];
-        incoming.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject);
+        let size = 0;
+        incoming.on('error', reject).on('data', (chunk: Buffer) => {
+          size += chunk.length;
+          if (limit && size > limit.bytes) incoming.destroy(new ServerError('limit_exceeded', limit.refusal));
+          else chunks.push(chunk);
+        });
         incoming.on('end', () => resolve({ ...head, bytes: Buffer.concat(chunks) }));
       });
       outgoing.on('timeout', () =>

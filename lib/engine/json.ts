@@ -13,6 +13,9 @@ const ENVELOPE_DEPTH = 2;
 export const tooLarge = (what: string, limit: number = LIMITS.valueBytes): Refusal =>
   new Refusal('limit_exceeded', `${what} is over the limit of ${inMib(limit)}.`);
 
+export const tooDeep = (what: string): Refusal =>
+  new Refusal('limit_exceeded', `${what} is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`);
+
 /** `what` opens each message: "The input", or a file's name. */
 export function parseJson(source: string | Uint8Array, what: string, kind: RefusalKind): Json {
   const text = typeof source === 'string' ? source.replace(/^\uFEFF/, '') : decodeUtf8(source);
@@ -65,12 +68,7 @@ function walk(value: unknown, options: Walk, path: (string | number)[] = []): vo
     });
   }
   if (typeof value !== 'object' || value === null) return;
-  if (path.length >= options.depth) {
-    throw new Refusal(
-      'limit_exceeded',
-      `${options.what} is nested deeper than the limit of ${LIMITS.jsonDepth} levels.`,
-    );
-  }
+  if (path.length >= options.depth) throw tooDeep(options.what);
   for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
     path.push(key);
     walk(item, options, path);

@@ -23,6 +23,8 @@ export interface Validation {
   procedure?: Procedure;
 }
 
+const MOST_ISSUES = 1_000;
+
 /** Earlier formats that we know, and whether their procedures still run. */
 const OUTDATED = new Map([
   ['0.6a0', true],
@@ -71,8 +73,14 @@ export function validateSkill(folder: SkillFolder, sha256: Sha256): Validation {
     ...checkSource(folder),
     ...bodyIssues,
   ];
-  if (!body || issues.some(isError)) return { issues };
-  return { issues, procedure: new Procedure(define(frontmatter as Frontmatter, body), files) };
+  if (!body || issues.some(isError)) return { issues: firstOf(issues) };
+  return { issues: firstOf(issues), procedure: new Procedure(define(frontmatter as Frontmatter, body), files) };
+}
+
+/** Errors come before warnings only where some must be left out. */
+function firstOf(issues: Issue[]): Issue[] {
+  if (issues.length <= MOST_ISSUES) return issues;
+  return [...issues.filter(isError), ...issues.filter((issue) => !isError(issue))].slice(0, MOST_ISSUES);
 }
 
 function readLines(files: FileBytes): string[] | Issue {

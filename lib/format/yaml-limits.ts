@@ -11,6 +11,7 @@ import {
   type LineCounter,
   type Node,
   Parser,
+  Scalar,
 } from 'yaml';
 import { inMib, LIMITS, withCommas } from './limits.ts';
 
@@ -39,10 +40,24 @@ function* boundedTokens(text: string, lines: LineCounter): Generator<CST.Token> 
   let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
     if (++count > LIMITS.yamlTokens) throw new YamlFault(TOO_LONG, parser.offset, true);
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === 'error') return;
+    }
     if (parser.stack.length > DEEPEST_STACK) throw new YamlFault(TOO_DEEP, parser.offset, true);
   }
   yield* parser.end();
+}
+
+/** The composer makes an Error of each slip, and a stack is most of what one costs. */
+function withoutStacks<Result>(act: () => Result): Result {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return act();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** Every scalar but null stays the text that was typed. */
@@ -54,7 +69,10 @@ export function parseBounded(text: string, lines: LineCounter): Document.Parsed 
     uniqueKeys: false,
     logLevel: 'error',
   });
-  const [document, second] = composer.compose(boundedTokens(text, lines), true, text.length);
+  const [document, second] = withoutStacks(() => {
+    const [first, next] = composer.compose(boundedTokens(text, lines), true, text.length);
+    return [first, next];
+  });
   if (second && document?.errors.length === 0)
     throw new YamlFault('A second YAML document starts here. Remove the "---" or "..." line.', second.range[0]);
   return document as Document.Parsed;
@@ -70,7 +88,7 @@ interface Size {
  * Puts each alias's node in its place. A short text can stand for a value that is endless or too large to
  * store, so what the whole would come to is added up, and never built.
  */
-export function expandAliases(document: Document, textLength: number): void {
+export function expandAliases(document: Document, text: string): void {
   const anchors = new Map<string, Node>();
   const sizes = new Map<Node, Size>();
 
@@ -88,9 +106,13 @@ export function expandAliases(document: Document, textLength: number): void {
     parent.characters += size.characters;
     parent.depth = Math.max(parent.depth, size.depth + 1);
     if (parent.nodes > LIMITS.yamlTokens) throw new YamlFault(TOO_LONG, offset, true);
-    if (parent.characters > textLength + LIMITS.valueBytes) throw new YamlFault(TOO_LARGE, offset, true);
+    if (parent.characters > text.length + LIMITS.valueBytes) throw new YamlFault(TOO_LARGE, offset, true);
     return target;
   }
+
+  /** A mapping as a key, which is what `{{name}}` is, would be written out anew at each level. */
+  const asKey = (key: unknown): unknown =>
+    isCollection(key) ? new Scalar(text.slice(key.range?.[0], key.range?.[1])) : key;
 
   function measure(node: Node): Size {
     const size = {
@@ -102,7 +124,7 @@ export function expandAliases(document: Document, textLength: number): void {
     if (isCollection(node)) {
       node.items = node.items.map((item) =>
         isPair(item)
-          ? Object.assign(item, { key: expand(item.key, size), value: expand(item.value, size) })
+          ? Object.assign(item, { key: asKey(expand(item.key, size)), value: expand(item.value, size) })
           : expand(item, size),
       );
     }

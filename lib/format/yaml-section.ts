@@ -28,7 +28,7 @@ export function parseSection({ text, firstLine }: Section, root: string, kind: I
       return issueAt(offset, { kind, message });
     }
     const { warnings, pairs } = inspect(document, text);
-    expandAliases(document, text.length);
+    expandAliases(document, text);
     return {
       value: document.toJS(),
       warnings: warnings.map(({ offset, ...warning }) => issueAt(offset, { ...warning, severity: 'warning' })),

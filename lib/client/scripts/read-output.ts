@@ -1,5 +1,6 @@
 import { misfitOf, shapeOfFields } from '../../engine/fit.ts';
 import { checkJson, parseJson } from '../../engine/json.ts';
+import { checkBulk } from '../../engine/json-bulk.ts';
 import type { PauseOf } from '../../engine/outcome-schema.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
@@ -18,12 +19,13 @@ export function readOutput(
   { script, outputs }: PauseOf<'execute'>,
   { mask }: Masker,
 ): Failed | { output: JsonObject } {
-  const text = decodeUtf8(stdout)?.trim();
-  if (text === undefined || (text !== '' && !isJsonObject(text))) {
-    return { error: 'script_failed', exit_code: 0, message: `${script} ${whyNotJson(text, mask)}` };
-  }
   const what = `The output of ${script}`;
   try {
+    checkBulk(stdout, what);
+    const text = decodeUtf8(stdout)?.trim();
+    if (text === undefined || (text !== '' && !isJsonObject(text))) {
+      return { error: 'script_failed', exit_code: 0, message: `${script} ${whyNotJson(text, mask)}` };
+    }
     const output = parseJson(text || '{}', what, 'invalid_output');
     checkJson(output, what, 'invalid_output');
     const misfit = misfitOf(output, shapeOfFields(outputs), what);
