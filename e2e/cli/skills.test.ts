@@ -57,20 +57,21 @@ test.each(SKILLS)('%s names itself and the current format', (name) => {
   expect(frontmatter).toMatchObject({ name, metadata: { 'aip-version': FORMAT_VERSION } });
 });
 
-test('the procedure and the script that aip-compile teaches from run', async () => {
-  const block = (language) =>
-    new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's').exec(textOf('aip-compile/references/format.md'))[1];
-  const { client, skill } = machine();
+test('the procedure, the script and the case that aip-compile teaches from agree', async () => {
+  const [procedure, script, cases] = [...textOf('aip-compile/references/format.md').matchAll(/```\w+\n(.*?)```/gs)].map(
+    ([, block]) => block,
+  );
+  const { aip, skill } = machine();
   const dir = skill({
-    'SKILL.md': skillMd(block('yaml')),
-    'scripts/apply-policy.mjs': block('js'),
+    'SKILL.md': skillMd(procedure),
+    'scripts/apply-policy.mjs': script,
+    'tests/cases.yaml': cases,
     'assets/limits.json': '{"most": 50}',
     'assets/explain.md': '{message}',
     'references/warranty.md': '',
     'source/notes.md': '',
   });
-  const asked = await client.run(dir, { message: 'Hi', amount: 50 });
-  expect((await client.resume(asked, { faulty: false, topic: 'plan', urgency: 0 })).state).toEqual({ route: 'grant' });
+  expect((await aip('test', dir, '--json')).json).toMatchObject({ passed: 1, failed: 0 });
 });
 
 test('aip new keeps its sources, gives a procedure that runs, and overwrites nothing', async () => {
