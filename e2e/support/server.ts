@@ -59,7 +59,7 @@ export function callsTo(url, token) {
 export const flagsOf = ({ kind, ...backend }) => ({ backend: kind, ...backend });
 
 /** A real server on loopback, with a clock that the test can move, and the owner's calls to it. */
-export async function serve({ backend, flags = {}, env = {}, config } = {}) {
+export async function serve({ backend, flags = {}, env = {}, config, time } = {}) {
   const stored = backend ?? (await freshBackend());
   const all = {
     ...flagsOf(stored),
@@ -71,7 +71,7 @@ export async function serve({ backend, flags = {}, env = {}, config } = {}) {
     ...flags,
   };
   let skew = 0;
-  let frozen;
+  let frozen = time;
   const server = await startServer(
     loadConfig(all, { AIP_CONFIG: `${scratch()}/config.json`, ...env }),
     () => (frozen ?? Date.now()) + skew,

@@ -1,0 +1,98 @@
+// A fixture holds a store as one format version wrote it, and what the API then said of it. It is never rewritten.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { packagePath } from '../../lib/host/package.ts';
+import { freshBackend, NEO4J } from '../../lib/store/testing/fresh-store.ts';
+import { CLAIM, refund, YES } from '../support/approvals.ts';
+import { machine } from '../support/machine.ts';
+import { ANGRY, CALM, INPUT, triage } from '../support/procedures.ts';
+import { callsTo, kindOf, serve } from '../support/server.ts';
+import { IMAGES } from '../support/store-image.ts';
+
+const FIXTURES = packagePath('e2e/formats');
+const KIND = NEO4J ? 'neo4j' : 'filesystem';
+const { format, take, putBack } = IMAGES[KIND];
+const PASSWORD = 'a long password';
+const UNSURE = { resolver: 'llm', model: 'm', confidence: { billing: 0.99, tone: 0.1 } };
+const KEY = { 'idempotency-key': 'once' };
+const QUERIES = ['traffic', 'activity', 'approvals', 'overridden-decisions', 'failing-scripts', 'calibration'];
+
+/** Some of every kind of record. */
+async function fill(api) {
+  const [agent, gone] = [await api.user('agent', ['run'], 'service'), await api.user('gone', ['run'])];
+  await api.must('POST', '/access/users', { name: 'Zoë', scopes: ['review'], password: PASSWORD });
+  await api.must('POST', `/access/tokens/${gone.tokenId}/revoke`, {});
+
+  const retired = await api.publish(refund());
+  await api.answer(await agent.start({ input: CLAIM }), YES, { comment: 'Seen 請求 😀' });
+  const pinned = await api.publish({ ...triage(), 'source/logo.bin': Buffer.from([0, 255, 254]) });
+  await api.publish(triage({ template: 'Newer' }));
+  await api.must('POST', '/catalog/demo/retire', { revision: retired.revision });
+  await api.must('POST', '/catalog/demo/pin', { revision: pinned.revision });
+
+  const review = await agent.answer(await agent.start(), CALM, { attribution: UNSURE });
+  const failed = await agent.answer(await agent.answer(review, { tone: 'angry' }), {
+    error: 'script_failed',
+    stderr: 'No',
+  });
+  const done = await agent.answer(await agent.answer(await agent.answer(failed), { output: { ticket: 7 } }), {
+    reply: 'Yes',
+  });
+  await agent.must('POST', `/runs/${done.run_id}/fork`, { at: 'reply' });
+  await agent.must('POST', `/runs/${(await agent.start()).run_id}/cancel`, { reason: 'Twice' });
+  await agent.answer(await agent.start({ delegate: true }), ANGRY);
+  const paused = (await agent.call('POST', '/runs', { name: 'demo', input: INPUT }, KEY)).body;
+  return { token: agent.token, revoked: gone.token, paused };
+}
+
+async function readAll(api, paths) {
+  const reads = {};
+  for (const path of paths) reads[path] = JSON.parse(JSON.stringify(await api.get(path)));
+  return reads;
+}
+
+async function record(api) {
+  const given = await fill(api);
+  const [runs, [{ revisions }]] = [await api.get('/runs'), await api.get('/catalog')];
+  const reads = await readAll(api, [
+    ...['/runs', '/catalog', '/access/users', '/access/tokens', '/access/log'],
+    ...revisions.flatMap(({ revision }) => [`/catalog/demo@${revision}`, `/catalog/demo@${revision}/files`]),
+    '/catalog/demo/files/source/logo.bin',
+    ...runs.map(({ run_id }) => `/runs/${run_id}/log?encoding=stored`),
+    ...QUERIES.map((query) => `/governance/${query}`),
+  ]);
+  const states = await readAll(
+    api,
+    runs.map(({ run_id }) => `/runs/${run_id}`),
+  );
+  for (const [path, { pause: _, ...run }] of Object.entries(states)) reads[path] = run;
+  return { ...given, reads, at: Date.now(), image: await take(api.backend) };
+}
+
+test("today's format has a fixture", async () => {
+  const api = await serve();
+  const file = `${FIXTURES}/${KIND}-${await format(api.backend)}.json.gz`;
+  const had = existsSync(file);
+  if (!had) writeFileSync(file, gzipSync(JSON.stringify(await record(api))));
+  expect(had, `${file} has just been written: commit it`).toBe(true);
+});
+
+test.each(readdirSync(FIXTURES).filter((name) => name.startsWith(KIND)))('%s opens whole', async (name) => {
+  const { image, reads, at, token, revoked, paused } = JSON.parse(gunzipSync(readFileSync(`${FIXTURES}/${name}`)));
+  const backend = await freshBackend();
+  await putBack(backend, image);
+  const api = await serve({ backend, time: at });
+  expect(await readAll(api, Object.keys(reads))).toMatchObject(reads);
+  expect(await api.get('/catalog/search?q=tests')).toMatchObject([{ name: 'demo' }]);
+
+  const agent = callsTo(api.url, token);
+  expect(kindOf(await callsTo(api.url, revoked).call('GET', '/runs'))).toBe('401 invalid_token');
+  expect(await api.service.sessions.signInWithPassword('zoë', PASSWORD)).toBeTypeOf('string');
+  expect((await agent.call('POST', '/runs', { name: 'demo', input: INPUT }, KEY)).body.run_id).toBe(paused.run_id);
+  expect(await agent.answer(await agent.answer(paused, CALM), { reply: 'Still here' })).toMatchObject({ done: true });
+
+  const { client, cwd } = machine(api);
+  const { file } = await client.audit.export({ out: `${cwd}/all.jsonl` });
+  expect(await client.audit.verify(file)).toMatchObject({ runs: reads['/runs'].length, faults: [] });
+});
