@@ -13,7 +13,25 @@ const lines = (text) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
+/** Puts the command on a terminal of its own, whose screen comes back as stdout. */
+const ON_TERMINAL = `export NO_COLOR=1; set -- python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' "$@"`;
+
 describe('validate', () => {
+  test('on a terminal, shows each issue under its line', async () => {
+    const box = machine();
+    box.skill({ ...triage(), 'SKILL.md': triage()['SKILL.md'].replace('name: demo', 'name: Demo') });
+    const { stdout } = await box.launch(['validate', 'demo'], { shell: ON_TERMINAL }).ended;
+    expect(stdout.split('\r\n')).toEqual([
+      'demo/SKILL.md:2:1 error invalid_name',
+      expect.stringMatching(/^ {2}"name" must be/),
+      '     2 | name: Demo',
+      '       | ^',
+      '',
+      'INVALID: demo (1 error)',
+      '',
+    ]);
+  });
+
   test('prints its verdict, and each issue as a JSON line with its place', async () => {
     const box = machine();
     const files = triage();
@@ -113,6 +131,19 @@ describe('--interactive', () => {
     }).ended;
     expect(json.state).toEqual({ flag: false, count: 0, text: '', tags: [] });
     expect(stderr).toContain('count must be under 2^53');
+  });
+
+  test('on a terminal, takes an empty text only when it is confirmed, and tells of """ at each task', async () => {
+    const box = machine();
+    const outputs = { a: 'string', b: 'string' };
+    box.skill(
+      nodeSkill([task('one', {}, { a: 'string' }, 'two'), task('two', {}, { b: 'string' }, 'end'), end(outputs)], ''),
+    );
+    const { stdout } = await box.launch(['run', 'demo', '--interactive'], {
+      shell: ON_TERMINAL,
+      stdin: '\n\nmeant\n\ny\n',
+    }).ended;
+    expect(stdout).toMatch(/""".*Leave a empty\?.*""".*Leave b empty\?.*"a": "meant",\s+"b": ""/s);
   });
 
   test('leaves the pause standing when the input ends', async () => {

@@ -1,26 +1,11 @@
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { packagePath } from '../../lib/host/package.ts';
 import { modelServer, TEST_KEY } from '../../lib/models/testing/model-server.ts';
 import { chose, noul } from '../../lib/models/testing/scripted-answers.ts';
 import { machine } from '../support/machine.ts';
+import { connect } from '../support/mcp.ts';
 import { ANGRY, CALM, INPUT, oneScript } from '../support/procedures.ts';
 import { serve } from '../support/server.ts';
-
-async function connect(box, ...flags) {
-  const client = new Client({ name: 'test', version: '1' });
-  const args = [packagePath('dist/lib/aip.js'), 'mcp', ...flags];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: box.env, cwd: box.cwd }));
-  onTestFinished(() => client.close());
-  async function call(name, input) {
-    const { content, isError } = await client.callTool({ name, arguments: input });
-    return { ...JSON.parse(content[0].text), isError };
-  }
-  /** Sends what a reply said to send, with its blanks filled in. */
-  const follow = ({ next }, blanks) => call(next.tool, { ...next.arguments, ...blanks });
-  return { client, call, follow };
-}
 
 async function billingSupport(variables) {
   const server = await serve();

@@ -65,6 +65,7 @@ export function parseBounded(text: string, lines: LineCounter): Document.Parsed 
   const composer = new Composer({
     schema: 'failsafe',
     customTags: ['null'],
+    resolveKnownTags: false,
     merge: true,
     uniqueKeys: false,
     logLevel: 'error',

@@ -20,13 +20,26 @@ function formsOf(secret: string): string[] {
   return [secret, inJson, inAscii(inJson), encodeURIComponent(secret.toWellFormed())];
 }
 
-/** Our messages cut a long name short with "…", which may leave the first part of a secret. */
-function maskCutEnd(text: string, secret: string): string {
+/** Where a secret stands in a text: whole, or its first part before the "…" with which our messages cut a name. */
+function* spansOf(secret: string, text: string): Generator<[start: number, end: number]> {
   const opening = secret.slice(0, SHORTEST_SECRET);
-  for (let at = text.indexOf(opening, text.length - secret.length); at >= 0; at = text.indexOf(opening, at + 1)) {
-    if (secret.startsWith(text.slice(at))) return `${text.slice(0, at)}${MASK}`;
+  for (let at = text.indexOf(opening); at >= 0; at = text.indexOf(opening, at + 1)) {
+    let length = SHORTEST_SECRET;
+    while (length < secret.length && text[at + length] === secret[length]) length++;
+    const isCut = text[at + length] === '…' || text[at + length - 1] === '…';
+    if (length === secret.length || isCut) yield [at, at + length];
   }
-  return text;
+}
+
+/** All are found before any is hidden, since two secrets may overlap. */
+function hide(text: string, secrets: readonly string[]): string {
+  const spans = secrets.flatMap((secret) => [...spansOf(secret, text)]).sort(([a], [b]) => a - b);
+  let [shown, done] = ['', 0];
+  for (const [start, end] of spans) {
+    if (start >= done) shown += text.slice(done, start) + MASK;
+    done = Math.max(done, end);
+  }
+  return shown + text.slice(done);
 }
 
 /** Hides the values of secret-looking variables, and `others`, also as JSON and URLs escape them. */
@@ -36,13 +49,9 @@ export function maskerFor(env: Env, others: readonly (string | undefined)[]): Ma
     .map((value) => value?.trim() ?? '')
     .filter((value) => value.length >= SHORTEST_SECRET)
     .flatMap(formsOf);
-  const secrets = [...new Set(forms)].sort((a, b) => b.length - a.length);
+  const secrets = [...new Set(forms)];
   return {
-    mask(text) {
-      const parts = text.split('…');
-      const uncut = parts.map((part, index) => (index < parts.length - 1 ? secrets.reduce(maskCutEnd, part) : part));
-      return secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), uncut.join('…'));
-    },
+    mask: (text) => hide(text, secrets),
     longest: Math.max(0, ...secrets.map((secret) => Buffer.byteLength(secret))),
   };
 }

@@ -17,14 +17,14 @@ const NOT_FINITE = /\b(NaN|Infinity)\b/g;
 export function readOutput(
   stdout: Buffer,
   { script, outputs }: PauseOf<'execute'>,
-  { mask }: Masker,
+  masker: Masker,
 ): Failed | { output: JsonObject } {
   const what = `The output of ${script}`;
   try {
     checkBulk(stdout, what);
     const text = decodeUtf8(stdout)?.trim();
     if (text === undefined || (text !== '' && !isJsonObject(text))) {
-      return { error: 'script_failed', exit_code: 0, message: `${script} ${whyNotJson(text, mask)}` };
+      return { error: 'script_failed', exit_code: 0, message: `${script} ${whyNotJson(text, masker)}` };
     }
     const output = parseJson(text || '{}', what, 'invalid_output');
     checkJson(output, what, 'invalid_output');
@@ -37,11 +37,12 @@ export function readOutput(
   }
 }
 
-function whyNotJson(text: string | undefined, mask: Masker['mask']): string {
+function whyNotJson(text: string | undefined, { mask }: Masker): string {
   const demand = 'must print one JSON object, with any logging on stderr.';
   if (text === undefined) return `${demand} It printed bytes that are not UTF-8.`;
   // The parser's own message quotes a fragment, in which a secret would not be recognised.
-  const printed = `It printed ${JSON.stringify(mask(text).slice(0, EXCERPT_LENGTH))}.`;
+  const excerpt = text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text;
+  const printed = `It printed ${JSON.stringify(mask(excerpt))}.`;
   if (!isJsonObject(text.replace(NOT_FINITE, '0'))) return `${demand} ${printed}`;
   const word = isJsonObject(text.replaceAll('Infinity', '0')) ? 'Infinity' : 'NaN';
   return `printed ${word}, which JSON does not have. Give null or a string in its place; Python's json.dumps(…, allow_nan=False) raises where it is written. ${printed}`;
