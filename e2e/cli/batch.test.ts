@@ -18,14 +18,14 @@ const linesOf = ({ stdout }) =>
     .split('\n')
     .map((line) => JSON.parse(line));
 
-async function setUp(where, numbers, reply = () => answer(1)) {
+async function setUp(where, numbers, reply = () => answer(1), files = FILES) {
   const models = await modelServer(({ body }) => reply(body.state.state.n));
   const server = where === 'served' ? await serve() : undefined;
   const box = machine(server, { ...models.env, TYPESAFE_API_KEY: TEST_KEY });
-  await server?.publish(FILES);
+  await server?.publish(files);
   const setRows = (rows) => box.write({ 'rows.csv': `n\n${rows.join('\n')}\n` });
   setRows(numbers);
-  const command = ['run', server ? 'demo' : box.skill(FILES), '--batch', 'rows.csv', '--concurrency', '2'];
+  const command = ['run', server ? 'demo' : box.skill(files), '--batch', 'rows.csv', '--concurrency', '2'];
   return {
     ...box,
     server,
@@ -92,6 +92,19 @@ test('Ctrl-C lets the rows under way finish, and starts no more', async () => {
   held.resolve();
   expect(await running.ended).toMatchObject({ code: 130, stderr: expect.stringContaining('1 were not started') });
   expect(marks()).toHaveLength(2);
+});
+
+test('spare rows are made ready, and the model still gets no more calls at once than were allowed', async () => {
+  const held = gate();
+  const files = nodeSkill([decision('ask', N, { ok: NOUL }, 'end'), end(N)], '');
+  const reply = () => held.promise.then(() => answer(1));
+  const { batch, requests, server } = await setUp('served', [1, 2, 3, 4, 5], reply, files);
+  const running = batch();
+  await eventually(async () => expect([requests.length, (await server.get('/runs')).length]).toEqual([2, 3]));
+  expect(await server.get('/runs')).toHaveLength(3);
+  expect(requests).toHaveLength(2);
+  held.resolve();
+  expect(linesOf(await running.ended).map(({ state }) => state.n)).toEqual([1, 2, 3, 4, 5]);
 });
 
 test('a mended file runs only what is new, and a failed script only when asked', async () => {

@@ -83,7 +83,7 @@ export class Client {
   async batch(target: string, file: string, options: BatchOptions = {}): Promise<BatchTally> {
     const [{ Batch }, info] = await Promise.all([import('./batch/batch.ts'), this.info(target)]);
     if (options.agent) checkAgent(options.agent, info);
-    return new Batch(this.#connection, this.#runner, options).run(target, info.start.inputs ?? {}, file);
+    return new Batch(this.#connection, this.#runner, options).run(target, info, file);
   }
 
   /** Answers a pause. With no answer, it catches up with what others did to the run, or retries a failed step. */

@@ -64,7 +64,7 @@ export function addRunCommands(program: Command): void {
         'runFile',
       ]),
     )
-    .option('--concurrency <n>', 'rows at once (default: 8)', wholeNumber)
+    .option('--concurrency <n>', 'scripts and model calls at once (default: 8)', wholeNumber)
     .option('--fresh', 'run every row, even those that were run before')
     .option('--retry-failed', "run a batch's failed scripts again");
   runAgentsToo(run, runProcedure);

@@ -3,13 +3,15 @@ import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../../host/crypto.ts';
 import { aipHome } from '../../host/paths.ts';
+import type { ProcedureInfo } from '../../protocol/catalog.ts';
 import type { Connection } from '../connection.ts';
 import { AipError, type ErrorOutcome } from '../errors.ts';
 import type { RunOutcome } from '../runs/outcomes.ts';
 import type { Runner, RunOptions } from '../runs/runner.ts';
 import { Journal } from './journal.ts';
 import { readBatch } from './read-batch.ts';
-import { badBatch, type InputTypes, type Row } from './row.ts';
+import { badBatch, type Row } from './row.ts';
+import { turnsOf } from './turns.ts';
 
 /** What `aip run` prints, with the row's number, counted from 1. */
 export type RowResult = { row: number } & (RunOutcome | ErrorOutcome);
@@ -22,7 +24,7 @@ export interface BatchTally {
 }
 
 export interface BatchOptions extends Pick<RunOptions, 'workdir' | 'delegate' | 'agent'> {
-  /** Rows at once; 8 by default. */
+  /** Scripts and model calls at once; 8 by default. */
   concurrency?: number;
   /** Run every row, even those that were run before. */
   fresh?: boolean;
@@ -62,20 +64,24 @@ export class Batch {
     this.#options = options;
   }
 
-  async run(target: string, types: InputTypes, file: string): Promise<BatchTally> {
+  async run(target: string, procedure: ProcedureInfo, file: string): Promise<BatchTally> {
     const { onBegin, workdir, delegate, agent, interrupt: signal, retryFailed: retry = false } = this.#options;
-    const { rows, unusedColumns } = await readBatch(file, types);
+    const { concurrency = 8 } = this.#options;
+    // Spare rows keep the model busy while others are recorded. A script cannot wait its turn, since it holds a lease.
+    const spare = Object.values(procedure.steps).includes('execution') ? 0 : Math.floor(concurrency / 2);
+    const driving = { agent, signal, inTurn: turnsOf(concurrency) };
+    const { rows, unusedColumns } = await readBatch(file, procedure.start.inputs ?? {});
     const start = await this.#runner.starter(target, { workdir, delegate });
     const keys = keysOf(rows);
     if (signal) setMaxListeners(0, signal);
     const journal = new Journal(this.#journalFile(target, file));
     try {
       onBegin?.({ rows: rows.length, startedBefore: this.#reconcile(journal, keys, file), unusedColumns });
-      return await this.#each(rows, (input, at) => {
+      return await this.#each(rows, concurrency + spare, (input, at) => {
         const key = keys[at] as string;
         const earlier = journal.runs.get(key);
-        if (earlier) return this.#runner.takeUp(earlier, { agent, signal, retry });
-        return start(input, { agent, signal, onStart: (run) => journal.add(key, run) }, `${journal.id}-${key}`);
+        if (earlier) return this.#runner.takeUp(earlier, { ...driving, retry });
+        return start(input, { ...driving, onStart: (run) => journal.add(key, run) }, `${journal.id}-${key}`);
       });
     } finally {
       journal.close();
@@ -102,8 +108,12 @@ export class Batch {
     return kept;
   }
 
-  async #each(rows: readonly Row[], run: (input: object, at: number) => Promise<RunOutcome>): Promise<BatchTally> {
-    const { concurrency = 8, signal, interrupt, onResult, onProgress } = this.#options;
+  async #each(
+    rows: readonly Row[],
+    lanes: number,
+    run: (input: object, at: number) => Promise<RunOutcome>,
+  ): Promise<BatchTally> {
+    const { signal, interrupt, onResult, onProgress } = this.#options;
     const tally = { rows: rows.length, done: 0, paused: 0, failed: 0 };
     const unsent = new Map<number, RowResult>();
     const queue = rows.entries();
@@ -119,7 +129,7 @@ export class Batch {
         onProgress?.({ ...tally });
       }
     };
-    await Promise.all(Array.from({ length: Math.min(concurrency, rows.length) }, lane));
+    await Promise.all(Array.from({ length: Math.min(lanes, rows.length) }, lane));
     return tally;
   }
 }

@@ -36,6 +36,8 @@ export class Journal {
   readonly runs = new Map<string, Handle>();
   readonly #file: string;
   #descriptor: number | undefined;
+  #flushing: Promise<unknown> = Promise.resolve();
+  #nextFlush: Promise<void> | undefined;
 
   constructor(file: string) {
     this.#file = file;
@@ -64,7 +66,14 @@ export class Journal {
     } catch (error) {
       throw new FileError(this.#file, 'written', error);
     }
-    return flushToDisk(this.#descriptor);
+    const descriptor = this.#descriptor;
+    // Lines that are added during one flush share the next.
+    this.#nextFlush ??= this.#flushing.then(() => {
+      this.#nextFlush = undefined;
+      return flushToDisk(descriptor);
+    });
+    this.#flushing = this.#nextFlush;
+    return this.#nextFlush;
   }
 
   close(): void {

@@ -25,6 +25,8 @@ export interface DriveOptions {
   signal?: AbortSignal;
   /** A chat model performs these client tasks, now and whenever the run is resumed on this machine. */
   agent?: AgentOptions;
+  /** Makes each call to a model, when its turn comes. */
+  inTurn?<Result>(call: () => Promise<Result>): Promise<Result>;
 }
 
 export interface ResumeOptions extends DriveOptions {
@@ -208,7 +210,7 @@ export class Driver {
   /** Where the run goes with a model's answer, or nothing if no model answers. A review is never put to one. */
   async #askModel(reply: Extract<Reply, { paused: string }>): Promise<Reply | undefined> {
     const { models } = this.#around;
-    const { signal } = this.#options;
+    const { signal, inTurn = (call) => call() } = this.#options;
     const { agent } = this.#file.handle;
     const { version, step } = reply;
     if (!this.#mayAsk(reply) || !this.#admitsModel(reply)) return undefined;
@@ -216,9 +218,9 @@ export class Driver {
     try {
       const result =
         reply.paused === 'decision' && models.decides
-          ? await models.decide(reply, signal)
+          ? await inTurn(() => models.decide(reply, signal))
           : reply.paused === 'client_task' && agent?.steps.includes(step)
-            ? await models.perform(agent.model, reply, read, signal)
+            ? await inTurn(() => models.perform(agent.model, reply, read, signal))
             : undefined;
       if (result && 'answer' in result) return await this.#deliver({ version, step, ...result });
       this.#declined = result && { ...result, version };
