@@ -1,4 +1,6 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
+import { ANYWHERE, DEPLOYMENT } from './e2e/console/support/deployment.ts';
 import { launchOptions } from './scripts/chromium.mjs';
 
 export default defineConfig({
@@ -6,8 +8,9 @@ export default defineConfig({
   testMatch: '*.spec.ts',
   globalSetup: './scripts/chromium.mjs',
   forbidOnly: Boolean(process.env.CI),
-  // Every test starts a server of its own, on machines that may be small and busy.
-  workers: 1,
+  grep: DEPLOYMENT && new RegExp(ANYWHERE.tag),
+  // Every test starts a server of its own, unless they all share a deployment.
+  workers: DEPLOYMENT ? 1 : Math.min(4, availableParallelism()),
   timeout: 120_000,
   expect: { timeout: 15_000 },
   reporter: 'list',

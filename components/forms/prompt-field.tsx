@@ -4,7 +4,7 @@ import type { ValueType } from '@/lib/format/values.ts';
 import { Kbd } from '../ui/kbd.tsx';
 import type { Choice, Prompt } from './prompts.ts';
 
-const PLACEHOLDERS: Partial<Record<ValueType, string>> = { object: '{ "key": "value" }', 'list[*]': '[1, "two"]' };
+const PLACEHOLDERS: Partial<Record<ValueType, string>> = { object: 'JSON: { … }', 'list[*]': 'JSON: [ … ]' };
 
 /** What a review adds to a question. */
 export interface Annotations {
@@ -52,7 +52,7 @@ export function PromptField({ prompt, text, fault, onChange, underPrompt, beside
           {choices.map((choice) => (
             <label
               key={choice.value}
-              className="flex cursor-pointer items-start gap-2.5 px-3 py-1.5 hover:bg-hover has-checked:bg-accent/8"
+              className="flex cursor-pointer items-start gap-x-2.5 px-3 py-1.5 hover:bg-hover max-sm:flex-wrap has-checked:bg-accent/8"
             >
               <input
                 type="radio"
@@ -62,9 +62,9 @@ export function PromptField({ prompt, text, fault, onChange, underPrompt, beside
                 onChange={() => onChange(choice.value)}
                 className="mt-1 shrink-0"
               />
-              <span className="min-w-0 flex-1 wrap-anywhere">
-                <span className="mr-2 font-medium">{choice.label}</span>
-                <span className="text-muted">{choice.detail}</span>
+              <span className="min-w-0 flex-1 wrap-anywhere max-sm:contents">
+                <span className="mr-2 flex-1 font-medium">{choice.label}</span>
+                <span className="order-last basis-full text-muted max-sm:pl-6">{choice.detail}</span>
               </span>
               {besideChoice?.(name, choice)}
               <span className="text-muted">{choice.digit && <Kbd>{choice.digit}</Kbd>}</span>
@@ -81,7 +81,7 @@ export function PromptField({ prompt, text, fault, onChange, underPrompt, beside
           autoComplete="off"
           className={clsx(
             'control block w-full',
-            isNumber ? 'max-w-60' : 'max-h-80 field-sizing-content',
+            isNumber ? 'max-w-60' : 'max-h-80 field-sizing-content supports-[field-sizing:content]:resize-none',
             type !== 'string' && 'font-mono text-xs/5',
           )}
         />

@@ -61,11 +61,11 @@ export function DataEdge({ data }: EdgeProps<DataEdgeType>) {
     Point,
     Point,
   ];
-  const far = side * (Math.max(side * start.x, side * end.x) + 0.45 * Math.min(600, Math.abs(end.y - start.y)) + 16);
+  const far = side * (Math.max(side * start.x, side * end.x) + 0.3 * Math.min(600, Math.abs(end.y - start.y)) + 16);
   const middle = { x: (start.x + end.x + 6 * far) / 8, y: (start.y + end.y) / 2 };
   return (
     <>
-      <g className="text-accent" opacity={data.isLit ? 1 : 0.3}>
+      <g className="text-accent" opacity={data.isLit ? 1 : 0.2}>
         <path
           d={`M${start.x} ${start.y}C${far} ${start.y} ${far} ${end.y} ${end.x + side * ARROW} ${end.y}`}
           fill="none"

@@ -53,7 +53,7 @@ export default function Flow({ steps, marks, selected, focus, showControl = true
       data: { route, mark: marks?.route(route) },
     }),
   );
-  const flows = (showData ? dataFlowsOf(steps) : []).map(
+  const flows = (showData ? dataFlowsOf(steps, selected) : []).map(
     ({ from, to, keys }, _, all): DataEdgeType => ({
       id: `data:${connectionId({ from, to })}`,
       type: 'data',
@@ -63,7 +63,7 @@ export default function Flow({ steps, marks, selected, focus, showControl = true
         from: boxOf(from),
         to: boxOf(to),
         keys,
-        isLit: selected ? [from, to].includes(selected) : all.length <= FEW_FLOWS,
+        isLit: Boolean(selected) || all.length <= FEW_FLOWS,
       },
     }),
   );

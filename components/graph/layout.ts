@@ -1,5 +1,6 @@
-import { Graph, graphlib, layout } from '@dagrejs/dagre';
+import { Graph, layout } from '@dagrejs/dagre';
 import type { StepView } from '../procedure/steps.ts';
+import { grouped, placesOf, sectionsOf } from './sections.ts';
 
 export type GraphStep = Pick<StepView, 'name' | 'kind' | 'exits'>;
 
@@ -8,11 +9,13 @@ export interface Point {
   y: number;
 }
 
-/** Placed by its centre. */
-export interface Box extends Point {
+export interface Size {
   width: number;
   height: number;
 }
+
+/** Placed by its centre. */
+export interface Box extends Point, Size {}
 
 /** All the ways from one step to another. */
 export interface Connection {
@@ -31,9 +34,7 @@ export interface Route extends Connection {
   end: string;
 }
 
-export interface Layout {
-  width: number;
-  height: number;
+export interface Layout extends Size {
   boxes: Map<string, Box>;
   routes: Route[];
 }
@@ -42,9 +43,11 @@ export interface Layout {
 export const INPUT = '(input)';
 export const LONGEST_LABEL = 160;
 
+const INPUT_SIZE: Size = { width: 64, height: 24 };
+const SECTION_GAP = 16;
 const CHARACTER_WIDTH = 7;
 const SELF_LOOP_REACH = 36;
-/** A line past more rows than this cannot be followed by eye, and hundreds of them take minutes to lay out. */
+/** A line past more rows than this cannot be followed by eye. */
 const LONGEST_LINE = 16;
 
 export const connectionId = ({ from, to }: { from: string; to: string }): string => `${from}>${to}`;
@@ -59,7 +62,7 @@ export function connectionsOf(steps: readonly GraphStep[]): Connection[] {
   return [...steps.slice(0, 1).map(({ name }) => ({ from: INPUT, to: name, when: [] })), ...connections];
 }
 
-function sizeOf({ name, kind }: GraphStep): { width: number; height: number } {
+function sizeOf({ name, kind }: GraphStep): Size {
   const width = Math.min(280, name.length * CHARACTER_WIDTH + 68);
   return kind === 'router' || kind === 'end' ? { width, height: 36 } : { width: Math.max(184, width), height: 48 };
 }
@@ -83,59 +86,111 @@ function selfLoop(connection: Connection, box: Box): Route {
   };
 }
 
-/** How far down each step lies: its longest way from the input that goes round no loop. */
-function depthsOf(connections: readonly Connection[]): Map<string, number> {
-  const graph = new Graph();
-  for (const { from, to } of connections) graph.setEdge(from, to);
-  const order = graphlib.alg.postorder(graph, graph.hasNode(INPUT) ? [INPUT] : []).reverse();
-  const depths = new Map<string, number>();
-  for (const name of order) {
-    // In this order, a step that is not placed yet leads here only by a loop.
-    const above = (graph.predecessors(name) ?? []).map((source) => depths.get(source) ?? -1);
-    depths.set(name, Math.max(-1, ...above) + 1);
+/** One section, in coordinates of its own. */
+interface Drawing extends Size {
+  head: string;
+  boxes: Map<string, Box>;
+  lines: Line[];
+}
+
+interface Line {
+  connection: Connection;
+  end: string;
+  between: Point[];
+  label?: Point;
+}
+
+const textWidth = (text: string): number => Math.min(LONGEST_LABEL, text.length * CHARACTER_WIDTH + 40);
+
+/** A connection ends at a signpost unless it is near, and leads to one of `nodes`. */
+function draw(nodes: [string, Size][], connections: Connection[], isNear: (way: Connection) => boolean): Drawing {
+  const graph = new Graph().setGraph({ nodesep: 36, edgesep: 20, ranksep: 32 });
+  for (const [name, size] of nodes) graph.setNode(name, { ...size });
+  const ends = connections.map((connection) => {
+    const { from, to, when } = connection;
+    const end = isNear(connection) && graph.hasNode(to) ? to : connectionId(connection);
+    if (end !== to) graph.setNode(end, { width: textWidth(to), height: 24 });
+    const label = when.length > 0 ? { width: textWidth(when.join(', ')), height: 24, labelpos: 'c' } : {};
+    if (from !== to) graph.setEdge(from, end, label);
+    return { connection, end };
+  });
+  layout(graph);
+
+  const { width = 0, height = 0 } = graph.graph();
+  return {
+    width,
+    height,
+    head: nodes[0]?.[0] as string,
+    boxes: new Map(graph.nodes().map((name): [string, Box] => [name, graph.node(name)])),
+    lines: ends.map(({ connection, end }) => {
+      const { points = [], x, y } = graph.edge(connection.from, end) ?? {};
+      return { connection, end, between: points.slice(1, -1), label: x === undefined ? undefined : { x, y } };
+    }),
+  };
+}
+
+const headOf = ({ boxes, head }: Drawing): Box => boxes.get(head) as Box;
+
+/** Leads its lines on to the head of the section below, where they can get there without crossing a step. */
+function drawAbove(below: Drawing, ...[nodes, ...rest]: Parameters<typeof draw>): Drawing {
+  if ([...below.boxes.values()].every(({ y }) => y >= headOf(below).y)) {
+    const joined = draw([...nodes, [below.head, { width: 1, height: 1 }]], ...rest);
+    const foot = joined.boxes.get(below.head) as Box;
+    joined.boxes.delete(below.head);
+    if ([...joined.boxes.values()].every(({ y }) => y < foot.y)) return joined;
   }
-  return depths;
+  const apart = draw(nodes, ...rest);
+  return { ...apart, height: apart.height + 3 * SECTION_GAP };
+}
+
+/** One under another, with their heads in line. */
+function stack(drawings: readonly Drawing[]): Size & Pick<Drawing, 'boxes' | 'lines'> {
+  const axis = Math.max(...drawings.map((drawing) => headOf(drawing).x));
+  const whole = { width: 0, height: -SECTION_GAP, boxes: new Map<string, Box>(), lines: [] as Line[] };
+  for (const drawing of drawings) {
+    const [left, top] = [axis - headOf(drawing).x, whole.height + SECTION_GAP];
+    const moved = <At extends Point>(at: At): At => ({ ...at, x: at.x + left, y: at.y + top });
+    for (const [name, box] of drawing.boxes) whole.boxes.set(name, moved(box));
+    for (const { between, label, ...line } of drawing.lines)
+      whole.lines.push({ ...line, between: between.map(moved), label: label && moved(label) });
+    whole.width = Math.max(whole.width, left + drawing.width);
+    whole.height = top + drawing.height;
+  }
+  return whole;
 }
 
 /** Top to bottom, from the input to the end. */
 export function layOut(steps: readonly GraphStep[]): Layout {
-  const graph = new Graph().setGraph({ nodesep: 36, edgesep: 20, ranksep: 32 });
-  graph.setNode(INPUT, { width: 64, height: 24 });
-  for (const step of steps) graph.setNode(step.name, sizeOf(step));
+  const sizes = new Map([[INPUT, INPUT_SIZE], ...steps.map((step) => [step.name, sizeOf(step)] as const)]);
+  const names = [...sizes.keys()];
   const connections = connectionsOf(steps);
-  const depths = depthsOf(connections);
-  const dropOf = ({ from, to }: Connection): number => (depths.get(to) ?? 0) - (depths.get(from) ?? 0);
-  const endOf = (connection: Connection): string =>
-    Math.abs(dropOf(connection)) > LONGEST_LINE ? connectionId(connection) : connection.to;
-  for (const connection of connections.filter(({ from, to }) => from !== to)) {
-    const { from, to, when } = connection;
-    if (endOf(connection) !== to)
-      graph.setNode(endOf(connection), {
-        width: Math.min(LONGEST_LABEL, to.length * CHARACTER_WIDTH + 40),
-        height: 24,
-      });
-    const width = Math.min(LONGEST_LABEL, when.join(', ').length * CHARACTER_WIDTH + 40);
-    graph.setEdge(from, endOf(connection), when.length > 0 ? { width, height: 24, labelpos: 'c' } : {});
-  }
-  layout(graph);
+  const exits = grouped(connections, ({ from }) => from);
+  const places = placesOf(names, connections);
+  const dropOf = ({ from, to }: Connection): number => (places.get(to)?.depth ?? 0) - (places.get(from)?.depth ?? 0);
+  const isNear = (connection: Connection): boolean => Math.abs(dropOf(connection)) <= LONGEST_LINE;
 
-  const boxes = new Map(graph.nodes().map((name): [string, Box] => [name, graph.node(name)]));
-  const routes = connections.map((connection): Route => {
-    const end = endOf(connection);
-    const [source, target] = [boxes.get(connection.from), boxes.get(end)] as [Box, Box];
+  const upwards: Drawing[] = [];
+  for (const section of sectionsOf(names, places, connections.filter(isNear)).reverse()) {
+    const nodes = section.map((name): [string, Size] => [name, sizes.get(name) as Size]);
+    const leaving = section.flatMap((name) => exits.get(name) ?? []);
+    upwards.push(
+      upwards.length > 0 ? drawAbove(upwards.at(-1) as Drawing, nodes, leaving, isNear) : draw(nodes, leaving, isNear),
+    );
+  }
+  const { lines, ...whole } = stack(upwards.reverse());
+
+  const routes = lines.map(({ connection, end, between, label }): Route => {
+    const [source, target] = [whole.boxes.get(connection.from), whole.boxes.get(end)] as [Box, Box];
     if (source === target) return selfLoop(connection, source);
-    const edge = graph.edge(connection.from, end);
-    const between: Point[] = edge.points.slice(1, -1);
     return {
       ...connection,
       points: [portOf(source, between[0] ?? target), ...between, portOf(target, between.at(-1) ?? source)],
-      label: edge.x === undefined ? (between[between.length >> 1] ?? source) : { x: edge.x, y: edge.y },
+      label: label ?? between[between.length >> 1] ?? source,
       isLoop: end === connection.to ? target.y < source.y : dropOf(connection) < 0,
       end,
     };
   });
-  const { width = 0, height = 0 } = graph.graph();
-  return { width, height, boxes, routes };
+  return { ...whole, routes };
 }
 
 /** An SVG path that passes through every point heading straight up or down. */

@@ -1,9 +1,4 @@
-import type { Box, Layout } from './layout.ts';
-
-export interface Size {
-  width: number;
-  height: number;
-}
+import type { Box, Size } from './layout.ts';
 
 const MARGIN = 40;
 /** Any smaller, and names cannot be read. */
@@ -22,11 +17,7 @@ function offset(at: number, length: number, room: number): number {
 }
 
 /** The whole graph where that can be read, and otherwise the part around `focus`. */
-export function viewportFor(
-  graph: Pick<Layout, 'width' | 'height'>,
-  pane: Size,
-  focus: Box,
-): { x: number; y: number; zoom: number } {
+export function viewportFor(graph: Size, pane: Size, focus: Box): { x: number; y: number; zoom: number } {
   const zoom = fitsReadably(graph, pane) ? zoomToFit(graph, pane) : READING_ZOOM;
   return {
     x: offset(focus.x * zoom, graph.width * zoom, pane.width),

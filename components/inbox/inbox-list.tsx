@@ -1,10 +1,6 @@
 import type { RunSummary } from '@/lib/protocol/runs.ts';
-import { AWAITING } from '../runs/status.tsx';
-import { Badge } from '../ui/badge.tsx';
+import { AwaitingBadge } from '../runs/status.tsx';
 import { Time } from '../ui/time.tsx';
-import type { Tone } from '../ui/tone.ts';
-
-const TONES: Record<string, Tone> = { decision: 'violet', review: 'info', client_task: 'warn' };
 
 const keepInView = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
 
@@ -29,7 +25,7 @@ export function InboxList({ runs, selected, onSelect }: Props) {
               <span className="font-medium">{step}</span>{' '}
               <code className="ml-1 text-xs text-muted">{run_id.slice(0, 8)}</code>
             </span>
-            <span className="text-right">{awaiting && <Badge tone={TONES[awaiting]}>{AWAITING[awaiting]}</Badge>}</span>
+            <span className="text-right">{awaiting && <AwaitingBadge awaiting={awaiting} />}</span>
             <span className="truncate text-xs/5 text-muted">
               {name} · {started_by.name}
             </span>

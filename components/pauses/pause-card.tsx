@@ -4,8 +4,7 @@ import { useMe } from '../api/access.ts';
 import type { LoggedRun } from '../api/runs.ts';
 import { KindIcon } from '../procedure/kinds.tsx';
 import { type StepView, stepNamed } from '../procedure/steps.ts';
-import { AWAITING, isOver, mayAnswer, STATUSES } from '../runs/status.tsx';
-import { Badge } from '../ui/badge.tsx';
+import { AwaitingBadge, isOver, mayAnswer, StatusBadge } from '../runs/status.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Values } from '../ui/values.tsx';
 import { DecisionPause } from './decision-pause.tsx';
@@ -44,13 +43,12 @@ function Card({ run, info, onAnswered }: Props) {
   const allowed = mayAnswer(useMe(), run);
   const answering = useAnswer(run, onAnswered);
   const step = stepNamed(info, run.step) as StepView;
-  const status = STATUSES[run.status];
   return (
     <section aria-label="Current step" className="card shadow-xs">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 border-b px-4 py-3 wrap-anywhere">
         <KindIcon kind={step.kind} />
         <h2 className="flex-1 font-semibold">{run.status === 'done' ? 'Result' : step.name}</h2>
-        <Badge tone={status.tone}>{run.awaiting ? AWAITING[run.awaiting] : status.label}</Badge>
+        {run.awaiting ? <AwaitingBadge awaiting={run.awaiting} /> : <StatusBadge status={run.status} />}
         <p className="basis-full text-muted empty:hidden">{step.description}</p>
       </div>
       <div className="space-y-4 p-4">

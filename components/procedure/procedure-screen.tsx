@@ -13,6 +13,9 @@ import { StepFinder } from './step-finder.tsx';
 import { stepNamed, stepsOf } from './steps.ts';
 import { useTraffic } from './use-traffic.ts';
 
+/** On a phone the step's details lie under the graph, and come into view only once the header has gone. */
+const scrollToGraph = (pane: HTMLElement | null): void => void pane?.previousElementSibling?.scrollIntoView();
+
 function Overview({ info }: ProcedureProps) {
   const [url, setUrl] = useUrlState<'step' | 'control' | 'data' | 'traffic'>();
   const steps = stepsOf(info);
@@ -51,13 +54,16 @@ function Overview({ info }: ProcedureProps) {
                 onChange={(isOn) => setUrl({ traffic: isOn ? 'on' : undefined })}
               />
             )}
-            <p className="flex-1 text-xs text-muted max-md:empty:hidden max-md:basis-full">{traffic?.caption}</p>
+            <p className="flex-1 text-xs text-muted max-md:empty:hidden max-md:basis-full">
+              {traffic?.caption ?? (showData && !step && 'Select a step to follow its data')}
+            </p>
             <StepFinder steps={steps} selected={step?.name} onSelect={select} />
           </>
         }
       />
       <Pane
         key={step?.name}
+        ref={step && scrollToGraph}
         label={step ? 'Step' : 'About'}
         className="space-y-5 bg-surface p-4 md:p-5 lg:w-104 lg:border-l"
       >

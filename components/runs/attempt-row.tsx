@@ -7,7 +7,7 @@ import { textOf } from '../ui/values.tsx';
 import { AttemptDetails, gaveOf, modelOf } from './attempt-details.tsx';
 import type { Attempt } from './timeline.ts';
 
-export const WAITING_BAR = 'bg-edge/60';
+export const WAITING_BAR = 'bg-edge';
 export const WORKING_BAR = 'bg-info-fill';
 const LONGEST_PREVIEW = 120;
 
@@ -58,7 +58,7 @@ export function AttemptRow({ attempt, step, span, isOpen, onToggle, children }: 
           <span className={clsx('text-xs', failed ? 'text-bad' : 'text-muted')}>{previewOf(attempt, step)}</span>
         </span>
         <span className="max-w-32 truncate text-xs text-muted max-sm:hidden">{whoOf(attempt, step)}</span>
-        <span className="flex h-2 w-1/5 shrink-0">
+        <span className="flex h-2 w-1/6 shrink-0 rounded-xs bg-hover sm:w-1/5">
           <span style={{ width: share(from - span.from) }} />
           {workFrom > from && (
             <span className={`min-w-0.5 rounded-xs ${WAITING_BAR}`} style={{ width: share(workFrom - from) }} />

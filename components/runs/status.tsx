@@ -22,6 +22,12 @@ export const AWAITING: Record<Awaited, string> = {
   script: 'Script running',
 };
 
+const AWAITING_TONES: Partial<Record<Awaited, Tone>> = { decision: 'violet', client_task: 'warn' };
+
+export const AwaitingBadge = ({ awaiting }: { awaiting: Awaited }) => (
+  <Badge tone={AWAITING_TONES[awaiting] ?? 'info'}>{AWAITING[awaiting]}</Badge>
+);
+
 export function StatusBadge({ status }: { status: RunStatus }) {
   const { label, icon: Icon, tone } = STATUSES[status];
   return (

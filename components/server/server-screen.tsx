@@ -15,7 +15,7 @@ import { Users } from './users.tsx';
 function Workers() {
   return (
     <Section title="Workers">
-      <div className="card space-y-3 p-4">
+      <div className="card flex flex-col justify-between gap-3 p-4">
         <Loaded query={useQuery(workersQuery)}>
           {(workers) =>
             workers.length > 0 ? (
@@ -60,7 +60,7 @@ export function ServerScreen() {
       title="Server"
       detail={can('admin') ? 'This server, and who may use it' : 'This server, and your access to it'}
     >
-      <div className="grid grid-cols-1 gap-5 md:grid-cols-2">
+      <div className="grid grid-cols-1 gap-5 *:grid *:grid-cols-1 *:grid-rows-[auto_1fr] md:grid-cols-2">
         <Section title="Connection">
           <div className="card space-y-3 p-4">
             <Facts

@@ -9,7 +9,8 @@ function draw(block: Block): ReactNode {
     case 'heading':
       return (
         <strong key={block.at} className="font-semibold">
-          {block.text}
+          <span className="font-normal text-muted">{block.text.slice(0, block.text.indexOf(' '))}</span>
+          {block.text.slice(block.text.indexOf(' '))}
         </strong>
       );
     case 'code':

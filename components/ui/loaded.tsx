@@ -2,7 +2,8 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CloudOff, Lock, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isRefusal } from '../api/http.ts';
-import { Button } from './button.tsx';
+import { links } from '../shell/links.ts';
+import { Button, ButtonLink } from './button.tsx';
 import { Empty } from './empty.tsx';
 
 export function Skeleton() {
@@ -18,7 +19,7 @@ export function Skeleton() {
 export function Trouble({ error, retry }: { error: Error; retry(): void }) {
   if (isRefusal(error, 'not_found'))
     return (
-      <Empty icon={SearchX} title="Not found">
+      <Empty icon={SearchX} title="Not found" action={<ButtonLink href={links.catalog}>Open the catalog</ButtonLink>}>
         {error.message}
       </Empty>
     );

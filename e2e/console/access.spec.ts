@@ -1,4 +1,4 @@
-import { button, CALM, region } from './support/journey.ts';
+import { button, CALM, choose, region } from './support/journey.ts';
 import { billing } from './support/skills.ts';
 import { expect, expectAccessible, signIn, test } from './support/test.ts';
 
@@ -76,4 +76,34 @@ test('controls follow the scopes', async ({ page, aip, expectedErrors }) => {
     await page.goto(`${aip.url}/console${screen}`);
     await expect(forbidden).toBeVisible();
   }
+});
+
+test('a forbidden answer is refused in the same words as by the API and the CLI', async ({
+  page,
+  aip,
+  expectedErrors,
+}) => {
+  await aip.serve();
+  await aip.publish(billing());
+  const run = await aip.start('billing-support', { message: CALM });
+  const token = await aip.user('auditor', ['read', 'review']);
+  await signIn(page, await aip.link(token));
+  await page.goto(`${aip.url}/console/runs/${run.run_id}`);
+  await choose(page, 'billing', 'Yes');
+  await choose(page, 'tone', 'calm');
+  // The page is not told of the lost scope, and so keeps its form.
+  expectedErrors.push(/status of 403/);
+  const known = await aip.call('/access/me', undefined, token);
+  await page.route('**/access/me', (route) => route.fulfill({ json: known }));
+  await aip.call('/access/users/auditor', { scopes: ['read'] });
+
+  const answer = { billing: true, tone: 'calm' };
+  const refusal = await aip.answer(run, answer, undefined, token).catch(({ message }) => message);
+  const { kind, message } = JSON.parse(refusal.slice(refusal.indexOf('{'))).error;
+  expect(kind).toBe('forbidden');
+  await button(page, 'Answer').click();
+  await expect(region(page, 'Current step').getByRole('alert')).toHaveText(message);
+  const cli = aip.commandAs(token, 'resume', run.run_id, '--input', JSON.stringify(answer));
+  expect(JSON.parse(await cli.printed(/(?<="message": ?)".*?[^\\]"/))).toBe(message);
+  expect((await aip.call(`/runs/${run.run_id}`)).version).toBe(run.version);
 });

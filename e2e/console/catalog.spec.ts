@@ -2,7 +2,7 @@ import { cpSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { button, CALM, region } from './support/journey.ts';
 import { billing, long } from './support/skills.ts';
-import { expect, expectAccessible, signIn, test } from './support/test.ts';
+import { ANYWHERE, expect, expectAccessible, signIn, test } from './support/test.ts';
 
 test('search narrows the catalog as one types', async ({ page, aip }) => {
   await signIn(page, await aip.up());
@@ -106,16 +106,16 @@ test("a procedure's graph shows its steps, data and traffic, and leads to its so
   await expect(page.locator('.monaco-editor')).toContainText('Files a ticket');
 });
 
-test('a procedure of 200 steps opens at its start, and any step can be reached', async ({ page, aip }) => {
-  await aip.serve();
-  await aip.publish(long(50));
-  await signIn(page, await aip.link());
-  await page.getByRole('link', { name: 'long-audit' }).click();
+test('a procedure of 200 steps opens at its start, and any step can be reached', ANYWHERE, async ({ page, aip }) => {
+  await signIn(page, await aip.anyServerWith(long(50)));
+  await page.goto(`${aip.url}/console/catalog/e2e-long-audit`);
   await expect(button(page, 'judge-1, Decision')).toBeInViewport();
   await button(page, 'Go to end').first().click();
   await expect(button(page, 'end, End')).toBeInViewport();
   await page.getByLabel('Go to a step').selectOption('mend-25');
   await expect(button(page, 'mend-25, Task')).toBeInViewport();
+  await page.getByRole('link', { name: 'Source' }).click();
+  await expect(page.locator('.monaco-editor')).toContainText('judge-1');
 });
 
 test('revisions compare as meaning and as files; pin, retire and unpin say what will happen', async ({ page, aip }) => {

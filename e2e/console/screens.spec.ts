@@ -1,5 +1,5 @@
 import { button } from './support/journey.ts';
-import { expect, expectAccessible, signIn, test } from './support/test.ts';
+import { ANYWHERE, expect, expectAccessible, signIn, test } from './support/test.ts';
 
 /** Each screen, with something that it shows once the demo's data has come. */
 const SCREENS = {
@@ -42,10 +42,9 @@ test('every screen is accessible in both themes and fits a phone, and only those
   }
 });
 
-test('a chosen theme outlasts a reload, and ? lists the keys', async ({ page, aip }) => {
-  await aip.serve();
-  await signIn(page, await aip.link());
-  await button(page, 'Account: owner').click();
+test('a chosen theme outlasts a reload, and ? lists the keys', ANYWHERE, async ({ page, aip }) => {
+  await signIn(page, await aip.anyServerWith());
+  await button(page, /^Account: /).click();
   await page.getByRole('menuitemradio', { name: 'Dark' }).click();
   await page.reload();
   await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(13, 14, 18)');

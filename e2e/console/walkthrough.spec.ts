@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { button, openStep, runBothMessages } from './support/journey.ts';
 import { billing } from './support/skills.ts';
-import { expect, signIn, test } from './support/test.ts';
+import { ANYWHERE, expect, signIn, test } from './support/test.ts';
 
 test('the link that `aip up` prints leads to both billing messages, run to their end and on the record', async ({
   page,
@@ -22,6 +22,18 @@ test('the link that `aip up` prints leads to both billing messages, run to their
   await page.getByRole('link', { name: /^Server/ }).click();
   await expect(page.getByRole('region', { name: 'Connection' })).toContainText(`URL${aip.url}Backendfilesystem`);
   await expect(button(page, 'Make a token')).toBeVisible();
+});
+
+test('the same journey works on any server, with a worker elsewhere', ANYWHERE, async ({ page, aip }) => {
+  await signIn(page, await aip.anyServerWith(billing()));
+  aip.command('worker');
+  await runBothMessages(page, 'e2e-billing-support');
+
+  await page.goto(`${aip.url}/console/runs?name=e2e-billing-support&status=done`);
+  await page.getByRole('row').nth(1).click();
+  await expect(await openStep(page, 'reply')).toContainText('It was, and all of it comes back.');
+  await page.goto(`${aip.url}/console/governance?name=e2e-billing-support`);
+  await expect(page.getByRole('region', { name: 'Manual decisions' })).toContainText('triage');
 });
 
 test('the same journey works through `next start`, which can be stopped with the console open', async ({

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Reply } from '../../../lib/engine/outcome-schema.ts';
+import { DEPLOYMENT } from './deployment.ts';
 
 const AIP = path.resolve('dist/lib/aip.js');
 
@@ -22,8 +23,8 @@ async function stop(child: ChildProcess): Promise<void> {
 /** The built product, in a home folder of its own. */
 export class Aip {
   readonly home = mkdtempSync(path.join(tmpdir(), 'aip-console-'));
-  readonly token = 'the-owner-token';
-  url = '';
+  readonly token = DEPLOYMENT?.token ?? 'the-owner-token';
+  url = DEPLOYMENT?.url ?? '';
   readonly #children: ChildProcess[] = [];
 
   node(args: string[], env: Record<string, string> = {}): Program {
@@ -54,7 +55,11 @@ export class Aip {
 
   /** Starts an `aip` command as the owner. */
   command(...args: string[]): Program {
-    return this.node([AIP, ...args], this.url ? { AIP_SERVER: this.url, AIP_TOKEN: this.token } : {});
+    return this.commandAs(this.token, ...args);
+  }
+
+  commandAs(token: string, ...args: string[]): Program {
+    return this.node([AIP, ...args], this.url ? { AIP_SERVER: this.url, AIP_TOKEN: token } : {});
   }
 
   /** Starts `aip server`, which has no worker and an empty catalog. The first one becomes `url`. */
@@ -63,6 +68,17 @@ export class Aip {
     const url = await server.printed(/(?<=Listening on )http:\/\/[\w.]+:\d+/);
     this.url ||= url;
     return { ...server, url };
+  }
+
+  /**
+   * For a test that is tagged ANYWHERE. It publishes skills to the deployment, or else to a new server, with `e2e-`
+   * before their names so that they replace nobody's. Gives a sign-in link.
+   */
+  async anyServerWith(...skills: Record<string, string>[]): Promise<string> {
+    if (!DEPLOYMENT) await this.serve();
+    for (const files of skills)
+      await this.publish({ ...files, 'SKILL.md': files['SKILL.md'].replace(/^name: /m, 'name: e2e-') });
+    return this.link();
   }
 
   /** Starts `aip up`, and gives the link that it prints. */

@@ -29,9 +29,11 @@ export async function openStep(page: Page, step: string): Promise<Locator> {
   return row;
 }
 
-async function triage(page: Page, message: string, tone: string): Promise<void> {
+async function triage(page: Page, name: string, message: string, tone: string): Promise<void> {
   await page.getByRole('link', { name: 'Catalog' }).click();
-  await page.getByRole('article', { name: 'billing-support' }).getByRole('link', { name: 'Run', exact: true }).click();
+  await page.getByRole('searchbox').fill(name);
+  await page.waitForURL(`**/console?q=${name}`);
+  await page.getByRole('article', { name, exact: true }).getByRole('link', { name: 'Run', exact: true }).click();
   await page.getByRole('textbox', { name: 'message' }).fill(message);
   await page.getByRole('button', { name: 'Start run' }).click();
   await choose(page, 'billing', 'Yes');
@@ -40,14 +42,14 @@ async function triage(page: Page, message: string, tone: string): Promise<void> 
 }
 
 /** An angry message ends in a ticket, filed by the worker. A calm one ends with a reply, typed on the page. */
-export async function runBothMessages(page: Page): Promise<void> {
+export async function runBothMessages(page: Page, name = 'billing-support'): Promise<void> {
   const result = page.getByRole('heading', { name: 'Result' });
 
-  await triage(page, ANGRY, 'angry');
+  await triage(page, name, ANGRY, 'angry');
   await expect(result).toBeVisible();
   await expect(await openStep(page, 'escalate')).toContainText(/Gaveticket_id\d{6}queuetier2/);
 
-  await triage(page, CALM, 'calm');
+  await triage(page, name, CALM, 'calm');
   await expect(page.getByRole('region', { name: 'Current step' })).toContainText('Duplicate charge');
   await page.getByRole('textbox', { name: 'reply' }).fill('It was, and all of it comes back.');
   await page.getByRole('button', { name: 'Finish the task' }).click();

@@ -1,6 +1,9 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { Aip } from './aip.ts';
+import { DEPLOYMENT } from './deployment.ts';
+
+const OWN_HOSTS = ['localhost', '127.0.0.1', '', DEPLOYMENT && new URL(DEPLOYMENT.url).hostname];
 
 interface Fixtures {
   aip: Aip;
@@ -26,7 +29,7 @@ export const test = base.extend<Fixtures>({
           complaints.push(`${message.text()} ${message.location().url}`);
       });
       context.on('request', (request) => {
-        if (!['localhost', '127.0.0.1', ''].includes(new URL(request.url()).hostname)) complaints.push(request.url());
+        if (!OWN_HOSTS.includes(new URL(request.url()).hostname)) complaints.push(request.url());
       });
       await use(expected);
       expect(complaints.filter((text) => !expected.some((pattern) => pattern.test(text)))).toEqual([]);
@@ -35,6 +38,7 @@ export const test = base.extend<Fixtures>({
   ],
 });
 
+export { ANYWHERE } from './deployment.ts';
 export { expect };
 
 export async function signIn(page: Page, link: string): Promise<void> {
