@@ -84,7 +84,7 @@ function cellOf(row: JsonObject, key: string, value: Json): ReactNode {
   if (text.length < LONG_TEXT)
     return <span className="whitespace-nowrap">{key === 'script' ? text.replace('scripts/', '') : text}</span>;
   return (
-    <span title={text} className="line-clamp-2 min-w-44 text-xs wrap-anywhere">
+    <span title={text} className="line-clamp-3 min-w-28 text-xs wrap-anywhere">
       {text}
     </span>
   );

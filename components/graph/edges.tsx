@@ -32,7 +32,7 @@ export function RouteEdge({ data }: EdgeProps<RouteEdgeType>) {
   const wing = 3 + width / 2;
   return (
     <>
-      <g style={{ color: mark.tone ? fillOf(mark.tone) : 'var(--color-edge)' }} opacity={mark.faded ? 0.55 : 1}>
+      <g style={{ color: mark.tone ? fillOf(mark.tone) : 'var(--color-edge)' }} opacity={mark.faded ? 0.8 : 1}>
         <path
           d={curveThrough(route.points.with(-1, base))}
           fill="none"
@@ -61,7 +61,7 @@ export function DataEdge({ data }: EdgeProps<DataEdgeType>) {
     Point,
     Point,
   ];
-  const far = side * (Math.max(side * start.x, side * end.x) + 0.3 * Math.min(600, Math.abs(end.y - start.y)) + 16);
+  const far = side * (Math.max(side * start.x, side * end.x) + 0.45 * Math.min(600, Math.abs(end.y - start.y)) + 16);
   const middle = { x: (start.x + end.x + 6 * far) / 8, y: (start.y + end.y) / 2 };
   return (
     <>

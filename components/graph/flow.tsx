@@ -27,7 +27,7 @@ export interface FlowProps {
   onSelect?(name: string | undefined): void;
 }
 
-export default function Flow({ steps, marks, selected, focus, showControl = true, showData, onSelect }: FlowProps) {
+export function Flow({ steps, marks, selected, focus, showControl = true, showData, onSelect }: FlowProps) {
   const layout = useMemo(() => layOut(steps), [steps]);
   const boxOf = (name: string): Box => layout.boxes.get(name) as Box;
 

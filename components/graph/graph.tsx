@@ -1,9 +1,5 @@
-import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
-import { Skeleton } from '../ui/loaded.tsx';
-import type { FlowProps } from './flow.tsx';
-
-const Flow = dynamic(() => import('./flow.tsx'), { ssr: false, loading: Skeleton });
+import { Flow, type FlowProps } from './flow.tsx';
 
 /** A pane of a Workspace that draws a procedure. */
 export function Graph({ toolbar, ...flow }: FlowProps & { toolbar?: ReactNode }) {
