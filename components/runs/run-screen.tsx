@@ -37,12 +37,12 @@ function Actions({ run }: { run: LoggedRun }) {
         download={`${run.run_id}.json`}
         className={buttonClass({ variant: 'quiet' })}
       >
-        <Download /> Log
+        <Download /> <span className="max-sm:sr-only">Log</span>
       </a>
       <AuditExport run={run.run_id} />
       {me.can('run') && (
         <ButtonLink href={links.start({ name: run.name, like: run.run_id })}>
-          <RotateCw /> Run again
+          <RotateCw /> <span className="max-sm:sr-only">Run again</span>
         </ButtonLink>
       )}
       {run.awaiting && mayAnswer(me, run) && <CancelRun run={run} />}
