@@ -73,6 +73,8 @@ test.each([
   [['expect:', 'expects:'], 'one.yaml:5:1: Unknown key "expects". Did you mean "expect"?'],
   [[/expect:.*/s, 'expect: {}'], 'needs a "path"'],
   [['expect:', 'answers: {}\nexpect:'], 'given twice'],
+  [[/.*/s, '```yaml\n$&\n```'], 'one.yaml:1:1: This line is a Markdown fence'],
+  [['input: ', 'input:\u00A0'], 'a no-break space'],
   [[/.*/s, '[]'], 'has no case'],
 ])('a case that cannot be read is refused: %s', async ([from, to], says) => {
   expect(await withCase(CASE.replace(from, to)).aip('test', './demo')).toMatchObject({

@@ -3,7 +3,7 @@ import { type Finding, type Issue, type IssueKind, type Path, SKILL_MD } from '.
 import type { Section } from './sections.ts';
 import { dottedPath, quote } from './wording.ts';
 import { expandAliases, parseBounded, YamlFault } from './yaml-limits.ts';
-import { cutByComment, explain, type Slip } from './yaml-slips.ts';
+import { cutByComment, explain, noBreakSpace, type Slip } from './yaml-slips.ts';
 
 export interface YamlSection {
   /** Every scalar but null is the text that was typed, so `3.10` and `no` survive; the schema reads types. */
@@ -67,6 +67,8 @@ function inspect(document: Document, text: string): { warnings: (Slip & { kind: 
         const [name, offset] = [String(key.value ?? key.source), key.range?.[0] ?? 0];
         key.value = name;
         if (name === '__proto__') throw new YamlFault('A key cannot be called "__proto__".', offset);
+        const unspaced = key.type === 'PLAIN' && noBreakSpace(name, offset);
+        if (unspaced) throw new YamlFault(unspaced.message, offset);
         if (byKey.has(name)) {
           const message = `The key ${quote(name)} is given twice here, and only this later value counts.`;
           warnings.push({ kind: 'duplicate_key', message, offset });
