@@ -31,11 +31,11 @@ export function seal(
   return { header, payload, hash: link(previous, header, payload, sha256) };
 }
 
-export const unseal = ({ header, payload, hash }: SealedEntry): Entry => ({
-  ...JSON.parse(header),
-  payload: JSON.parse(payload),
-  hash,
-});
+export function unseal({ header, payload, hash }: SealedEntry): Entry {
+  // Spreading the header would take longer than parsing both texts.
+  const { seq, type, step, at, actor } = JSON.parse(header);
+  return { seq, type, step, at, actor, payload: JSON.parse(payload), hash };
+}
 
 /** The number of the first entry whose hash is wrong, if there is one. */
 export function findBreak(run: RunIdentity, log: readonly SealedEntry[], sha256: Sha256): number | undefined {

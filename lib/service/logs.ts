@@ -10,19 +10,30 @@ export interface StoredRun {
 const BATCH_BYTES = 4 * 1024 * 1024;
 const MOST_RUNS = 200;
 
-/** The runs that a filter admits, up to `most`, with their logs, a batch at a time. Batches shrink where logs are large. */
+/**
+ * The runs that a filter admits, up to `most`, with their logs, a batch at a time. Batches shrink where logs are large.
+ * The store reads each while the caller works on the one before.
+ */
 export async function* eachLog(
   store: Store,
   filter: Omit<RunFilter, 'limit' | 'cursor'>,
   most = Number.POSITIVE_INFINITY,
 ): AsyncGenerator<StoredRun[]> {
+  const list = (limit: number, cursor?: string) => store.runs.list({ ...filter, cursor, limit });
   let [size, left] = [1, most];
-  for (let cursor: string | null | undefined; cursor !== null && left > 0; ) {
-    const { items, next } = await store.runs.list({ ...filter, cursor, limit: Math.min(size, left) });
-    const logs = await store.history.logs(items);
-    yield items.map((row, index) => ({ row, sealed: logs[index] ?? [] }));
+  let page = await list(size);
+  let reading = store.history.logs(page.items);
+  for (;;) {
+    const [{ items, next }, logs] = [page, await reading];
+    const batch = items.map((row, index) => ({ row, sealed: logs[index] ?? [] }));
+    left -= items.length;
+    if (next === null || left <= 0) return yield batch;
     const bytes = sizeOf(logs.flat()) + 1;
     size = Math.max(1, Math.min(size * 4, MOST_RUNS, Math.floor((size * BATCH_BYTES) / bytes)));
-    [cursor, left] = [next, left - items.length];
+    page = await list(Math.min(size, left), next);
+    reading = store.history.logs(page.items);
+    // A failure is thrown where this is awaited, which a caller that stops early never gets to.
+    reading.catch(() => {});
+    yield batch;
   }
 }
