@@ -9,27 +9,28 @@ import { revisionId } from '@/lib/format/revision.ts';
 import type { CatalogEntry, ProcedureInfo } from '@/lib/protocol/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { catalogQuery, procedureQuery } from '../api/catalog.ts';
-import { DiffView, useDiffViews } from '../revisions/diff-view.tsx';
+import { DiffView } from '../revisions/diff-view.tsx';
 import { shownRevision } from '../revisions/resolution.ts';
 import { links } from '../shell/links.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
-import { FormDialog } from '../ui/dialog.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { counted, shortRevision } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Workspace } from '../ui/page.tsx';
-import { Segments } from '../ui/tabs.tsx';
+import { LinkTabs } from '../ui/tabs.tsx';
 import { useSettled } from '../ui/use-settled.ts';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { baseFilesQuery } from './base-files.ts';
+import { ConfirmLoss } from './confirm-loss.tsx';
 import { type Edits, useDraft } from './draft.ts';
 import { type Checked, check, type Files, filesAfter, textAt, uploadOf, withEdit } from './draft-files.ts';
 import { PublishDraft } from './publish-draft.tsx';
 import { Workbench } from './workbench.tsx';
 
 const NO_EDITS: Edits = new Map();
+const VIEWS = { edit: 'Edit', meaning: 'Changes', files: 'File diff', replay: 'Replay' };
 
 interface Props {
   catalog: CatalogEntry[];
@@ -83,7 +84,8 @@ function Status({ before, isDraft, isKept }: { before: ProcedureInfo; isDraft: b
 }
 
 function Editor({ catalog, before, base }: Props) {
-  const [{ view = 'edit' }, setUrl] = useUrlState<'view'>();
+  const [{ view = 'edit', ...url }] = useUrlState<'view'>();
+  const { can } = useMe();
   const { draft, isKept, save } = useDraft(before.name);
   const [asking, setAsking] = useState<'publish' | 'discard'>();
   const edits = draft?.edits ?? NO_EDITS;
@@ -110,18 +112,24 @@ function Editor({ catalog, before, base }: Props) {
         </>
       }
       detail={<Status before={before} isDraft={draft !== undefined} isKept={isKept} />}
+      tabs={
+        <LinkTabs
+          label="Draft"
+          tabs={Object.entries(VIEWS)
+            .filter(([each]) => each !== 'replay' || can('read'))
+            .map(([each, label]) => ({
+              label,
+              href: links.editor(before.name, { ...url, view: each }),
+              isCurrent: each === view,
+            }))}
+        />
+      }
       actions={
         <>
-          <Segments
-            label="View"
-            value={view}
-            options={[['edit', 'Edit'], ...useDiffViews()]}
-            onChange={(chosen) => setUrl({ view: chosen })}
-          />
           <Button disabled={!draft} onClick={() => setAsking('discard')}>
             Discard
           </Button>
-          {useMe().can('publish') && (
+          {can('publish') && (
             <Button variant="primary" disabled={!draft || !after} onClick={() => setAsking('publish')}>
               <Upload /> Publish
             </Button>
@@ -146,15 +154,13 @@ function Editor({ catalog, before, base }: Props) {
         />
       )}
       {asking === 'discard' && (
-        <FormDialog
+        <ConfirmLoss
           title="Discard this draft?"
           act="Discard the draft"
-          danger
-          mutation={{ isPending: false, error: null, mutate: discard }}
+          changesTo={counted(edits.size, 'file')}
+          onConfirm={discard}
           onClose={() => setAsking(undefined)}
-        >
-          <p>Your changes to {counted(edits.size, 'file')} are kept nowhere else.</p>
-        </FormDialog>
+        />
       )}
     </Workspace>
   );
@@ -169,7 +175,10 @@ function WithRevision({ catalog }: Pick<Props, 'catalog'>) {
   const name = decodeURIComponent(useParams<{ name: string }>().name);
   const [url] = useUrlState<'revision'>();
   const entry = catalog.find((each) => each.name === name);
-  const revision = useDraft(name).draft?.base ?? url.revision ?? (entry && shownRevision(entry));
+  const { draft } = useDraft(name);
+  // Another store at this address may lack that revision. Edits are whole files, so they apply to any.
+  const begunFrom = entry?.revisions.find((each) => each.revision === draft?.base)?.revision;
+  const revision = begunFrom ?? url.revision ?? (entry && shownRevision(entry));
   return (
     <Loaded query={useQuery(procedureQuery(revision ? revisionId({ name, revision }) : name))}>
       {(before) => <WithFiles key={before.id} catalog={catalog} before={before} />}

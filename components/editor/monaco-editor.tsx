@@ -23,8 +23,8 @@ const WRITING: monaco.editor.IStandaloneEditorConstructionOptions = {
   ...READING,
   readOnly: false,
   domReadOnly: false,
-  renderLineHighlight: 'gutter',
   quickSuggestions: false,
+  unusualLineTerminators: 'off',
   fixedOverflowWidgets: true,
 };
 

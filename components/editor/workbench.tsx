@@ -14,12 +14,18 @@ import { IconButton } from '../ui/button.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Skeleton } from '../ui/loaded.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
+import { ConfirmLoss } from './confirm-loss.tsx';
 import type { Edits } from './draft.ts';
 import { type Checked, type Files, placeOfStep, textAt } from './draft-files.ts';
 import { NewFileDialog } from './new-file.tsx';
 import { Problems } from './problems.tsx';
 
 const MonacoEditor = dynamic(() => import('./monaco-editor.tsx'), { ssr: false, loading: Skeleton });
+
+const LOSSES = {
+  remove: { title: 'Remove this file?', act: 'Remove' },
+  restore: { title: 'Put this file back as it was?', act: 'Put it back' },
+};
 
 interface Props {
   before: ProcedureInfo;
@@ -55,7 +61,7 @@ function LiveGraph({
 export function Workbench({ before, base, edits, checked, onEdit }: Props) {
   const [url, setUrl] = useUrlState<'file'>();
   const [jump, setJump] = useState<Position & { path: string }>();
-  const [isAdding, setIsAdding] = useState(false);
+  const [asking, setAsking] = useState<'add' | 'remove' | 'restore'>();
   const paths = [...new Set([SKILL_MD, ...[...base.keys(), ...edits.keys()].sort()])];
   const path = paths.find((each) => each === url.file) ?? SKILL_MD;
   const published = useMemo(() => textAt(base, path), [base, path]);
@@ -83,12 +89,20 @@ export function Workbench({ before, base, edits, checked, onEdit }: Props) {
         actions={
           <>
             {edits.has(path) && base.has(path) && (
-              <IconButton icon={Undo2} label="Put this file back" onClick={() => onEdit(path, undefined)} />
+              <IconButton
+                icon={Undo2}
+                label="Put this file back"
+                onClick={() => (isRemoved ? onEdit(path, undefined) : setAsking('restore'))}
+              />
             )}
             {path !== SKILL_MD && !isRemoved && (
-              <IconButton icon={Trash2} label="Remove this file" onClick={() => onEdit(path, null)} />
+              <IconButton
+                icon={Trash2}
+                label="Remove this file"
+                onClick={() => (edits.get(path) ? setAsking('remove') : onEdit(path, null))}
+              />
             )}
-            <IconButton icon={FilePlus} label="New file" onClick={() => setIsAdding(true)} />
+            <IconButton icon={FilePlus} label="New file" onClick={() => setAsking('add')} />
           </>
         }
       >
@@ -113,14 +127,22 @@ export function Workbench({ before, base, edits, checked, onEdit }: Props) {
         </div>
       </FileBrowser>
       <LiveGraph {...{ before, checked }} onSelect={(step) => open(SKILL_MD, placeOfStep(checked, step))} />
-      {isAdding && (
+      {asking && asking !== 'add' && (
+        <ConfirmLoss
+          {...LOSSES[asking]}
+          changesTo={path}
+          onConfirm={() => onEdit(path, asking === 'remove' ? null : undefined)}
+          onClose={() => setAsking(undefined)}
+        />
+      )}
+      {asking === 'add' && (
         <NewFileDialog
           files={checked.files}
           onAdd={(added) => {
             onEdit(added, '');
             open(added);
           }}
-          onClose={() => setIsAdding(false)}
+          onClose={() => setAsking(undefined)}
         />
       )}
     </>

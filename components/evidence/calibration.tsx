@@ -48,7 +48,7 @@ const columnsFor = ({ threshold: now, suggestion }: Calibration): Column<Thresho
     title: 'Threshold',
     cell: ({ threshold }) => (
       <span className="flex items-center gap-1.5 tabular-nums">
-        {threshold}
+        {threshold.toLocaleString('en', { minimumFractionDigits: 2, maximumFractionDigits: 4 })}
         {threshold === now && <Badge>Now</Badge>}
         {threshold === suggestion?.threshold && <Badge tone="ok">Suggested</Badge>}
       </span>
@@ -80,11 +80,21 @@ function Question({ row }: { row: Calibration }) {
       </div>
       <Notice tone={suggestion ? 'ok' : 'info'}>{note}</Notice>
       <div className="grid items-start gap-x-8 gap-y-4 xl:grid-cols-2">
-        <CalibrationChart row={row} />
+        <div className="min-w-0 space-y-3">
+          <CalibrationChart row={row} />
+          {row.run_ids.length > 0 && (
+            <p className="flex flex-wrap gap-x-3 gap-y-1 text-xs text-muted">
+              Lately overridden in
+              {row.run_ids.map((id) => (
+                <Link key={id} href={links.run(id, { step })} className="link font-mono">
+                  {id.slice(0, 8)}
+                </Link>
+              ))}
+            </p>
+          )}
+        </div>
         <div className="min-w-0 space-y-2">
-          <p className="caption">
-            What each threshold would have done{row.type === 'noul' && '. Here it is a margin above 0.5'}
-          </p>
+          <p className="caption">What each threshold{row.type === 'noul' && ', a margin above 50%,'} would have done</p>
           <Table
             label={`Thresholds for ${question}`}
             columns={columnsFor(row)}

@@ -49,8 +49,8 @@ function ForkDialog({ onClose, ...props }: Props & { onClose(): void }) {
       </p>
       {scriptsRun.length > 0 && (
         <Notice tone="warn">
-          Scripts have real effects, and the fork runs each one that it comes to. From here on, this run has already run{' '}
-          {[...new Set(scriptsRun)].join(', ')}.
+          This run has already run <code className="text-xs">{[...new Set(scriptsRun)].join(', ')}</code>. A script that
+          the fork comes to runs again, with all its effects.
         </Notice>
       )}
     </FormDialog>

@@ -96,7 +96,7 @@ export function ReplayFindings({ report, selected }: { report: ReplayReport; sel
     <div className="space-y-3">
       <Shares report={report} />
       <p className="text-xs text-muted">
-        {counted(report.runs, 'run')}, replayed from the record. No script was run, and no model was asked.
+        {counted(report.runs, 'recorded run')}. No script was run, and no model was asked.
       </p>
       <ul aria-label="Runs that would change" className="space-y-2 empty:hidden">
         {groups.map((group) => (

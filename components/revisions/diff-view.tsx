@@ -7,7 +7,7 @@ import { FileDiff } from './file-diff.tsx';
 import { type DiffProps, MeaningDiff } from './meaning-diff.tsx';
 import { ReplayDiff } from './replay-diff.tsx';
 
-export function useDiffViews(): Option[] {
+function useDiffViews(): Option[] {
   return [['meaning', 'Meaning'], ['files', 'Files'], ...(useMe().can('read') ? [['replay', 'Replay'] as const] : [])];
 }
 
