@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from '@playwright/test';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import installChromium, { launchOptions } from '../../scripts/chromium.mjs';
 import { freshServer } from '../support/backend.mjs';
 import { inTurns, limitRow, ms, quantile, ratioRow, timed, whole } from '../support/measure.mjs';
@@ -105,9 +105,9 @@ const SHAPES = {
 };
 
 async function* layouts() {
-  const outfile = path.join(scratch(), 'layout.mjs');
-  await build({ entryPoints: [path.join(ROOT, 'components/graph/layout.ts')], bundle: true, format: 'esm', outfile });
-  const { layOut } = await import(pathToFileURL(outfile).href);
+  const file = path.join(scratch(), 'layout.mjs');
+  await build({ input: path.join(ROOT, 'components/graph/layout.ts'), output: { file } });
+  const { layOut } = await import(pathToFileURL(file).href);
   for (const [shape, targetsOf] of Object.entries(SHAPES)) {
     /** @param {number} size */
     const timing = (size) => {
