@@ -49,6 +49,11 @@ export function createApi(service: Service, options: ApiOptions): Hono {
       ? json({ status: 'ok' })
       : refused(new Refusal('unavailable', 'The store is unavailable.'));
   });
+  let description: object | undefined;
+  app.get('/openapi.json', async () => {
+    description ??= (await import('./openapi.ts')).openApiDocument(ROUTES);
+    return json(description);
+  });
   for (const route of ROUTES) app.on(route.method, route.path, handlers.for(route));
   app.notFound(({ req }) => refused(new Refusal('not_found', `The API has no ${req.method} ${req.path}.`)));
   return app;
