@@ -37,6 +37,7 @@ test("a run that waits goes on with another person's answer, and no model is ask
   const waiting = requester.aip('resume', run_id, '--wait');
 
   expect((await approver.aip('runs', '--awaiting', 'approval')).stdout).toContain(run_id);
+  expect((await approver.aip('runs', '--awaiting', 'review')).stdout).not.toContain(run_id);
   expect((await approver.aip('resume', run_id, '--comment', 'Alone')).json.invalid).toEqual(['comment']);
   expect((await approver.aip('resume', run_id, '-i', YES, '--comment', 'Seen the invoice')).code).toBe(0);
   expect((await waiting).json).toMatchObject({ paused: 'client_task', step: 'tell' });

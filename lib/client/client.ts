@@ -17,7 +17,7 @@ import type {
 } from '../protocol/catalog.ts';
 import type { GovernanceQuery, QueryListing, QueryName, RemovedQuery, RowOf } from '../protocol/governance.ts';
 import type { ReplayQuery, ReplayReport } from '../protocol/replay.ts';
-import type { RunRecord, RunSummary } from '../protocol/runs.ts';
+import type { RunRecord, RunSummary, RunsQuery } from '../protocol/runs.ts';
 import { AccessClient } from './access.ts';
 import { AuditClient } from './audit/audit.ts';
 import type { BatchOptions, BatchTally } from './batch/batch.ts';
@@ -42,6 +42,7 @@ export interface ClientOptions extends Settings {
 export interface RunsFilter {
   name?: string;
   status?: RunStatus;
+  awaiting?: RunsQuery['awaiting'];
   /** 50 by default. */
   limit?: number;
 }
@@ -117,8 +118,8 @@ export class Client {
   }
 
   /** The server's runs, newest first. */
-  async runs({ limit = 50, name, status }: RunsFilter = {}): Promise<RunSummary[]> {
-    return this.#connection.http().list('/runs', { ...(name && parseRef(name)), status }, limit);
+  async runs({ limit = 50, name, status, awaiting }: RunsFilter = {}): Promise<RunSummary[]> {
+    return this.#connection.http().list('/runs', { ...(name && parseRef(name)), status, awaiting }, limit);
   }
 
   /** Runs the scripts and the models of delegated runs until `signal` aborts. */
