@@ -25,6 +25,7 @@ describe('json', () => {
     ['aip.json.stringify({ f = print })', /a function cannot leave Lua/],
     ['local t = {}; t.t = t; return aip.json.stringify(t)', /contains itself/],
     [String.raw`aip.json.stringify_to_line({ a = "x\ny" })`, '{"a":"x\\ny"}'],
+    ['{ aip.json.stringify_to_line(nil), aip.json.stringify_pretty({}) }', ['null', '[]']],
     ['aip.json.stringify_pretty({ a = { 1 } })', '{\n  "a": [\n    1\n  ]\n}'],
   ]);
 
@@ -102,6 +103,7 @@ describe('md', () =>
       `{ aip.md.extract_meta("${F}toml\\n#!meta\\na = 1\\nb = 1\\n${F}\\nx\\n${F}yaml\\n#!meta\\nb: 2\\n${F}\\n${F}json\\n//!meta\\n{c: 3}\\n${F}\\n") }`,
       [{ a: 1, b: 2, c: 3 }, 'x'],
     ],
+    [`{ aip.md.extract_meta("\uFEFF${F}toml\\r\\n#!meta\\r\\na = 1\\r\\n${F}\\r\\nx\\r\\n") }`, [{ a: 1 }, 'x']],
     ['{ aip.md.extract_meta("x") }', [{}, 'x']],
     ['select("#", aip.md.extract_meta(nil))', 2],
     [`aip.md.extract_meta("\\n${F}toml\\n#!meta\\na =\\n${F}")`, /the meta block on line 2/],
@@ -128,6 +130,7 @@ describe('tag', () =>
         '123<AB>no</AB><A>open',
       ],
     ],
+    ['aip.tag.extract_as_map("<a.b/><axb/><>", { "a.b", "" })', { 'a.b': { tag: 'a.b', content: '' } }],
     ['aip.tag.extract("none", "A")', []],
     ['aip.tag.extract_as_map("<A>1</A><A>2</A>", { "A", "B" })', { A: { tag: 'A', content: '2' } }],
     ['aip.tag.extract_as_multi_map("<A>1</A><A>2</A>", "A")', { A: [like({ content: '1' }), like({ content: '2' })] }],
@@ -142,6 +145,8 @@ describe('html', () =>
     ],
     [`aip.html.prune_to_content('<style>a{}</style><img src="a" onload="b">')`, '<img src="a">'],
     [`aip.html.to_md('<h1>T</h1><ul><li><a href="/x">y</a></li></ul>')`, '# T\n\n- [y](/x)'],
+    [String.raw`aip.html.slim("<pre>a\n\nb</pre>\n\n<p>c")`, '<pre>a\n\nb</pre>\n<p>c</p>'],
+    ['aip.html.prune_to_content("")', ''],
     ['aip.html.to_md("")', ''],
     [
       `aip.html.select('<p class="a"> x <b>y</b></p><br>', { "p.a", "br" })`,

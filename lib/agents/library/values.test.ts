@@ -135,6 +135,11 @@ describe('shape', () =>
     ],
     ['aip.shape.columnar_to_records({ a = { 1 }, b = {} })', /differ in length/],
     ['aip.shape.records_to_columnar({ { a = 1, b = 2 }, { a = 3 } })', { a: [1, 3] }],
+    ['aip.shape.records_to_value_lists({ {} })', /the list of names must be a table, not nil/],
+    ...['select', 'omit', 'extract', 'remove'].map((verb) => [
+      `aip.shape.${verb}_keys(nil, {})`,
+      /a record must be a table/,
+    ]),
     ['aip.shape.records_to_columnar({})', {}],
     ['aip.shape.select_keys({ a = 1, b = 2 }, { "a", "z" })', { a: 1 }],
     ['local r = { a = 1, b = 2 }; return { aip.shape.omit_keys(r, { "a" }), r }', [{ b: 2 }, { a: 1, b: 2 }]],

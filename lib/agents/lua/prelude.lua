@@ -25,21 +25,6 @@ local function call(name, ...) return wait_if_asked(host(name, ...)) end
 
 local function library(name, ...) return load(call("library", name), name, "b")(call, ...) end
 
---- A table that is filled when it is first used, since most stages use few of them.
-local function lazy(table_, fill)
-  local function filled()
-    setmetatable(table_, nil)
-    for name, value in pairs(fill()) do
-      if table_[name] == nil then table_[name] = value end
-    end
-    return table_
-  end
-  return setmetatable(table_, {
-    __index = function(_, key) return filled()[key] end,
-    __pairs = function() return next, filled() end,
-  })
-end
-
 -- The globals of AIPACK.
 
 _G.null, Null, NULL, CTX = null, null, null, ctx
@@ -63,23 +48,28 @@ function value_or(...)
   return values[values.n]
 end
 
-local function module(name)
-  local functions = call("module", name)
-  if not functions then return library(name) end
-  local made = {}
-  for key, constant in pairs(functions) do
-    local full = "aip." .. name .. "." .. key
-    made[key] = constant or function(...) return call(full, ...) end
-  end
-  return made
+--- A table whose members are each made at first use. `module` is nil for the table of modules.
+local function on_demand(module, make)
+  return setmetatable({}, {
+    __index = function(self, name)
+      if type(name) == "string" then self[name] = make(name) end
+      return rawget(self, name)
+    end,
+    __pairs = function(self)
+      for _, name in ipairs(call("names", module)) do self[name] = self[name] end
+      return next, self
+    end,
+  })
 end
 
-aip = lazy({}, function()
-  local modules = {}
-  for name in call("modules"):gmatch("%S+") do
-    modules[name] = lazy({}, function() return module(name) end)
-  end
-  return modules
+aip = on_demand(nil, function(module)
+  local language = call("language", module)
+  if language ~= "host" then return language and library(module) end
+  return on_demand(module, function(name)
+    local member, full = call("member", module, name), "aip." .. module .. "." .. name
+    if member ~= true then return member end
+    return function(...) return call(full, ...) end
+  end)
 end)
 utils = aip
 
@@ -96,11 +86,22 @@ end
 -- Lua's own io and os would see only the memory of WebAssembly.
 
 local close_files
-io = lazy({}, function()
+
+--- Most stages never use it, so it is filled when one does.
+local function filled(io)
   local made
   made, close_files = library("io")
-  return made
-end)
+  setmetatable(io, nil)
+  for name, value in pairs(made) do
+    if io[name] == nil then io[name] = value end
+  end
+  return io
+end
+
+io = setmetatable({}, {
+  __index = function(self, name) return filled(self)[name] end,
+  __pairs = function(self) return next, filled(self) end,
+})
 package.loaded.io = io
 
 for _, name in ipairs({ "execute", "exit", "getenv", "remove", "rename", "tmpname" }) do

@@ -25,6 +25,7 @@ describe('globals', () =>
       { list: [1], empty: {}, born: [], sparse: { 5: 1 } },
     ],
     ['options = nil; return options', null],
+    ['{ aip.none == nil, aip.text.none == nil, aip.text.toString == nil, aip[{}] == nil }', [true, true, true, true]],
     ['return print', /Output, input #1: a function cannot leave Lua/],
     ['local function f() return 1 + f() end; return f()', /stack overflow/],
   ]));

@@ -25,7 +25,7 @@ const SOURCES: Record<string, string> = { ...LUA_MODULES, io: ioSource, prelude:
 const compiled = new Map<string, Buffer>();
 let loading: Promise<Vm> | undefined;
 
-export function loadLua(): Promise<Vm> {
+function loadLua(): Promise<Vm> {
   loading ??= Vm.load();
   return loading;
 }
@@ -36,9 +36,11 @@ function bytecode(vm: Vm, name: string): Buffer {
   return code;
 }
 
-/** For each name in a module: its value if it is a constant, and false if it is a function. */
-const outline = (module: ApiModule): Table =>
-  Object.fromEntries(Object.entries(module).map(([name, member]) => [name, typeof member === 'string' && member]));
+/** Waits only if the module is not loaded yet. */
+function inModule(name: unknown, read: (module: ApiModule) => unknown): unknown {
+  const module = loadedModule(String(name));
+  return module ? read(module) : loadModule(String(name)).then(read);
+}
 
 type Running = Scope & { stage: Stage; vm: Vm };
 
@@ -46,14 +48,20 @@ type Running = Scope & { stage: Stage; vm: Vm };
 const SUPPORT: Record<string, ApiFunction<Running>> = {
   variable: { run: ([name], { stage }) => stage.variables[String(name)] },
   library: { run: ([name], { vm }) => bytecode(vm, String(name)) },
-  modules: { run: () => MODULE_NAMES.join(' ') },
-  module: {
-    run([given]) {
-      const name = String(given);
-      if (Object.hasOwn(LUA_MODULES, name)) return undefined;
-      const module = loadedModule(name);
-      return module ? outline(module) : loadModule(name).then(outline);
+  names: { run: ([module]) => (module ? inModule(module, Object.keys) : MODULE_NAMES) },
+  language: {
+    run([module]) {
+      if (!MODULE_NAMES.includes(String(module))) return undefined;
+      return Object.hasOwn(LUA_MODULES, String(module)) ? 'lua' : 'host';
     },
+  },
+  /** True for a function, and a constant itself. */
+  member: {
+    run: ([module, name]) =>
+      inModule(module, (members) => {
+        const member = own(members, String(name));
+        return typeof member === 'object' || member;
+      }),
   },
   print: { run: ([line], { tell }) => tell({ type: 'write', stream: 'stdout', bytes: `${line}\n` }) },
   read_chunk: define({ path: text }, async ({ path }, { workspace }) => {

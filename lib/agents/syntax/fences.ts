@@ -18,13 +18,13 @@ export interface FencedBlock {
 export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 export const withoutLineEnd = (line: string): string => line.replace(/\r?\n$/, '');
 export const joinLines = (lines: readonly MarkdownLine[]): string => lines.map(({ text }) => text).join('');
-export const infoOf = (fence: string): string => fence.replace(/^`+/, '').trim();
+export const infoOf = (fence: string): string => fence.replace(/^\uFEFF?`+/, '').trim();
 
 /** Fences count only at the start of a line. Three backticks close three, and four or more close four or more. */
 export function scanFences(markdown: string): MarkdownLine[] {
   let open: string | undefined;
   return linesOf(markdown).map((text, index) => {
-    const fence = /^`{3,4}/.exec(text)?.[0];
+    const fence = /^\uFEFF?(`{3,4})/.exec(text)?.[1];
     const role = open ? (fence === open ? 'closes' : 'inside') : fence ? 'opens' : 'text';
     if (role === 'opens') open = fence;
     if (role === 'closes') open = undefined;

@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { readFile as readWithCallback, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import isBinaryPath from 'is-binary-path';
-import { errorCode } from '../../host/files.ts';
 import { fail } from '../errors.ts';
 
 export interface PathInfo {
@@ -38,14 +37,14 @@ export function fileInfo(file: string, shown: string): FileInfo {
   return { ...pathInfo(shown), size, ctime, mtime };
 }
 
-/** For small files, this takes half the time of the one in node:fs/promises. */
-const readFile = promisify(readWithCallback);
+/** Up to this size, a read or write is over sooner than it could be handed to another thread. */
+export const SMALL_FILE_BYTES = 64 * 1024;
 
-export const readBytes = (file: string): Promise<Buffer> =>
-  readFile(file).catch((error) => {
-    if (errorCode(error) === 'ENOENT') fail(`there is no file ${file}`);
-    return errorCode(error) === 'EISDIR' ? fail(`${file} is a folder`) : Promise.reject(error);
-  });
+export async function readBytes(file: string): Promise<Buffer> {
+  const found = statSync(file, { throwIfNoEntry: false }) ?? fail(`there is no file ${file}`);
+  if (found.isDirectory()) fail(`${file} is a folder`);
+  return found.isFile() && found.size <= SMALL_FILE_BYTES ? readFileSync(file) : readFile(file);
+}
 
 /** A byte order mark stays, so that saving the text gives the file again. */
 export const exactText = (bytes: Buffer, what: string): string =>

@@ -1,9 +1,20 @@
-import { accessSync, appendFileSync, chmodSync, constants, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { copyFile, cp, rm, writeFile } from 'node:fs/promises';
+import {
+  accessSync,
+  appendFileSync,
+  chmodSync,
+  constants,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { copyFile, cp, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { newId } from '../../host/crypto.ts';
 import { errorCode } from '../../host/files.ts';
 import { fail } from '../errors.ts';
+import { SMALL_FILE_BYTES } from './file-info.ts';
 
 export const DRAFT_SUFFIX = '.aip-draft';
 
@@ -29,6 +40,12 @@ export class Draft {
     unfinished.delete(this);
   }
 
+  /** Replacing a file makes ext4 write the new one out first, which must not hold up other inputs. */
+  async publishLater(): Promise<void> {
+    await rename(this.path, this.#target);
+    unfinished.delete(this);
+  }
+
   discard(): void {
     if (unfinished.delete(this)) rmSync(this.path, { recursive: true, force: true });
   }
@@ -38,7 +55,7 @@ export async function withDraft(target: string, fill: (draft: string) => Promise
   const draft = new Draft(target);
   try {
     await fill(draft.path);
-    draft.publish();
+    await draft.publishLater();
   } finally {
     draft.discard();
   }
@@ -56,7 +73,7 @@ export function modeToKeep(file: string): number | undefined {
 export function writeWhole(file: string, content: string | Uint8Array, newMode?: number): Promise<void> {
   const kept = modeToKeep(file);
   return withDraft(file, async (draft) => {
-    await writeFile(draft, content, { mode: kept ?? newMode });
+    await (content.length <= SMALL_FILE_BYTES ? writeFileSync : writeFile)(draft, content, { mode: kept ?? newMode });
     if (kept !== undefined) chmodSync(draft, kept);
   });
 }
