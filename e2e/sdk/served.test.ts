@@ -3,7 +3,7 @@ import path from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { NoServer, NotFound } from '../../lib/client/index.ts';
 import { end } from '../../lib/format/testing/skills.ts';
-import { machine } from '../support/machine.ts';
+import { eventually, machine } from '../support/machine.ts';
 import { ANGRY, CALM, INPUT, nodeSkill, nodeStep, triage } from '../support/procedures.ts';
 import { relay } from '../support/relay.ts';
 import { serve } from '../support/server.ts';
@@ -42,6 +42,19 @@ test.each(['lose-reply', 'lose-request'])(
     expect(box.marks()).toHaveLength(2);
   },
 );
+
+test('with every other reply lost, the CLI and a worker each end a run, and run each script once', async () => {
+  await server.publish(nodeSkill([nodeStep('one', {}, {}, 'two'), nodeStep('two', {}, {}, 'end'), end()], 'mark()'));
+  const calls = new Map();
+  network.rule = (url) =>
+    calls.set(url, !calls.get(url)).get(url) && !url.endsWith('/poll') ? 'lose-reply' : undefined;
+  expect((await box.aip('run', 'demo')).json.done).toBe(true);
+
+  const { run_id } = await server.start({ input: {}, delegate: true });
+  box.launch(['worker', '--workdir', box.cwd]);
+  await eventually(async () => expect((await server.get(`/runs/${run_id}`)).status).toBe('done'));
+  expect([box.marks().length, new Set(box.marks()).size]).toEqual([4, 4]);
+});
 
 test('two machines that resume one run at once run its script once', async () => {
   const { run_id } = await server.answer(await server.start(), ANGRY, { claim: false });

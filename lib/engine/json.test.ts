@@ -90,3 +90,13 @@ describe('text', () => {
     },
   );
 });
+
+test.each([
+  ['```json\n{}\n```', 'Markdown fence'],
+  ['// note\n{}', 'a comment'],
+  ['{"a": “b”}', 'straight double quotes'],
+  ['{"a":\u00a01}', 'no-break space'],
+  ['[1,]', 'last comma'],
+])('%j is refused for %s', (text, cause) => {
+  expect(() => parseJson(text, 'The input', 'invalid_input')).toThrow(cause);
+});

@@ -10,6 +10,15 @@ const LONG_INTEGER = /(?<![\d.])\d{22}\d*(?![\d.eE])/g;
 /** Room for the request around a value. */
 const ENVELOPE_DEPTH = 2;
 
+/** For a stray character V8 gives no place, so the usual ones are explained. */
+const SLIPS: readonly [sign: RegExp, cause: string][] = [
+  [/^Unexpected token '`'/, 'it has a Markdown fence, or a backtick'],
+  [/^Unexpected token '[/#]'/, 'it has a comment, which JSON does not allow'],
+  [/^Unexpected token '['‘“]'/, 'its text must be in straight double quotes'],
+  [/^Unexpected token '\u00a0'/, 'it has a no-break space where a plain one must be'],
+  [/^Unexpected token '\]'/, 'a "]" comes too soon, as after a last comma'],
+];
+
 export const tooLarge = (what: string, limit: number = LIMITS.valueBytes): Refusal =>
   new Refusal('limit_exceeded', `${what} is over the limit of ${inMib(limit)}.`);
 
@@ -35,6 +44,8 @@ export function parseJson(source: string | Uint8Array, what: string, kind: Refus
 
 function syntaxFault(text: string, { message }: SyntaxError): string {
   if (text.trim() === '') return 'it is empty';
+  const slip = SLIPS.find(([sign]) => sign.test(message))?.[1];
+  if (slip) return slip;
   // V8 quotes the text around a stray character, and a piece of a secret would get past the masking of whole ones.
   const unquoted = message.replace(/, (\.\.\.)?".*/s, '').replace(/^".*/s, 'Unexpected word');
   return unquoted.replace(/ in JSON at position (\d+).*| at position (\d+).*/s, (_, inside, after) => {

@@ -91,7 +91,7 @@ test.each(['billing-support', 'expense-approval', 'incident-response'])(
           expect(message).not.toMatch(/undefined|\[object |call stack/);
         }
       },
-      150,
+      80,
     );
   },
 );

@@ -1,6 +1,7 @@
 import { fileIssue, type Issue, SKILL_MD } from './issues.ts';
 import type { Sha256 } from './revision.ts';
 import { blockVersion, headingVersion, isLastBlockLine } from './runtime-block.ts';
+import { NO_BREAK_SPACE, NO_BREAK_SPACE_FIX } from './text.ts';
 import { FORMAT_VERSION } from './version.ts';
 
 /** Some lines of SKILL.md, and the number of the first. */
@@ -53,7 +54,14 @@ export function findBody(lines: readonly string[], bodyStart: number, sha256: Sh
   }
   const last = findFrom(lines, first, isLastBlockLine);
   const version = blockVersion(lines.slice(first, last + 1), sha256);
-  if (!version) return unknownBlock(lines[first] ?? '', first);
+  if (!version) {
+    const odd = lines.findIndex(
+      (line, index) => index >= first && index <= Math.max(first, last) && line.includes(NO_BREAK_SPACE),
+    );
+    return odd < 0
+      ? unknownBlock(lines[first] ?? '', first)
+      : issueAt('missing_runtime_block', odd, `${NO_BREAK_SPACE_FIX} \`aip runtime\` prints the block.`);
+  }
   const yaml = findFence(lines, last + 1);
   return 'kind' in yaml ? yaml : { version, blockLine: first + 1, yaml };
 }

@@ -21,3 +21,7 @@ export function positionAt(text: string, offset: number): Position {
   const lines = text.slice(0, offset).split('\n');
   return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
 }
+
+/** Text copied from a web page brings these, and they cannot be seen. */
+export const NO_BREAK_SPACE = '\u00a0';
+export const NO_BREAK_SPACE_FIX = 'A no-break space stands where a plain space must. Type it again.';

@@ -199,6 +199,10 @@ const MISTAKES = [
     edit('instructions:', '▸ask:'),
     '"instructions"',
   ],
+  ['invalid_body_yaml', undefined, edit('    kind: router', '▸\u00a0\u00a0\u00a0\u00a0kind: router'), 'no-break space'],
+  ['invalid_body_yaml', undefined, edit('kind: router', 'kind:▸\u00a0router'), 'no-break space'],
+  ['invalid_frontmatter', undefined, edit('  aip-version', '▸\u00a0 aip-version'), 'no-break space'],
+  ['missing_runtime_block', undefined, edit('# AIP runtime', '▸# AIP\u00a0runtime'), 'no-break space'],
   ['invalid_body', 'body:$', edit(BODY, '▸- a list\n'), 'mapping'],
   ['schema_violation', 'body:$.purpse', edit('purpose:', '▸purpse:'), 'Did you mean "purpose"?'],
   [

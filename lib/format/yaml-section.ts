@@ -1,6 +1,7 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Pair, visit, type YAMLMap } from 'yaml';
 import { type Finding, type Issue, type IssueKind, type Path, SKILL_MD } from './issues.ts';
 import type { Section } from './sections.ts';
+import { NO_BREAK_SPACE, NO_BREAK_SPACE_FIX } from './text.ts';
 import { dottedPath, quote } from './wording.ts';
 import { expandAliases, parseBounded, YamlFault } from './yaml-limits.ts';
 import { cutByComment, explain, noBreakSpace, type Slip } from './yaml-slips.ts';
@@ -66,6 +67,7 @@ function inspect(document: Document, text: string): { warnings: (Slip & { kind: 
         if (!isScalar(key) || typeof key.value === 'symbol') continue;
         const [name, offset] = [String(key.value ?? key.source), key.range?.[0] ?? 0];
         key.value = name;
+        if (key.type === 'PLAIN' && name.startsWith(NO_BREAK_SPACE)) throw new YamlFault(NO_BREAK_SPACE_FIX, offset);
         if (name === '__proto__') throw new YamlFault('A key cannot be called "__proto__".', offset);
         const unspaced = key.type === 'PLAIN' && noBreakSpace(name, offset);
         if (unspaced) throw new YamlFault(unspaced.message, offset);

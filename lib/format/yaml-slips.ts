@@ -1,4 +1,5 @@
 import { type Document, isCollection, isPair, isScalar, type Node, type Scalar, visit, type YAMLError } from 'yaml';
+import { NO_BREAK_SPACE_FIX } from './text.ts';
 import { quote } from './wording.ts';
 
 export interface Slip {
@@ -50,6 +51,8 @@ function leftOpen(document: Document, text: string, errorAt: number): Slip | und
 
 /** A syntax error, at the place of the mistake and with its fix. */
 export function explain({ code, message, pos: [offset] }: YAMLError, document: Document, text: string): Slip {
+  const odd = /^ *(?:-|(?:- )?[\w-]+:)?(?=\u00a0)/m.exec(text.slice(0, offset) + restOfLine(text, offset));
+  if (odd) return { offset: odd.index + odd[0].length, message: NO_BREAK_SPACE_FIX };
   const listAt = text.lastIndexOf(LIST_TYPE, offset);
   if (listAt >= 0 && offset < listAt + LIST_TYPE.length)
     return { offset: listAt, message: `Inside braces, YAML needs this type in quotes: "${LIST_TYPE}".` };

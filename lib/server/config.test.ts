@@ -86,6 +86,7 @@ test.each([
   ['[server]\nhost = "0.0.0.0"\nlocalhost_open = true', 'aip-server.toml:3: "localhost_open" needs a loopback address'],
   ['[backend]\nkind = "neo4j"', 'aip-server.toml:2: The neo4j backend needs "uri"'],
   ['[backend]\nroot = "C:\\Users\\me"', "Put a path with backslashes in 'single quotes'."],
+  ['[server]\nport =\u00a01', 'A no-break space'],
   ['[decision_model]\napi_key = "k"', 'aip config --decision-model'],
 ])('%j is refused', (text, message) => {
   expect(() => load({ 'aip-server.toml': text })).toThrow(message);

@@ -5,7 +5,7 @@ import { Refusal } from '../engine/refusal.ts';
 import { readStepTimeout } from '../engine/step-timeout.ts';
 import type { Path } from '../format/issues.ts';
 import { faultsOf } from '../format/schema-faults.ts';
-import { readText } from '../format/text.ts';
+import { NO_BREAK_SPACE, NO_BREAK_SPACE_FIX, readText } from '../format/text.ts';
 import { isObject, own } from '../format/values.ts';
 import { isFolder, readIfPresent } from '../host/files.ts';
 import { isLoopback } from '../host/owner-token.ts';
@@ -54,6 +54,12 @@ function chooseFile(source: string, named: unknown, ...usual: string[]): string 
   return file;
 }
 
+function tomlHint(line: string): string {
+  if (line.includes(NO_BREAK_SPACE)) return ` ${NO_BREAK_SPACE_FIX}`;
+  if (/=\s*"[^"]*\\/.test(line)) return " Put a path with backslashes in 'single quotes'.";
+  return /=\s*[^\s"'[]/.test(line) ? ' Text goes in "quotes".' : '';
+}
+
 function readTables(file: string, text: string): Tables {
   let tables: Tables;
   try {
@@ -63,12 +69,7 @@ function readTables(file: string, text: string): Tables {
     // The rest of its message quotes the file, secrets and all.
     const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
     const line = text.split('\n')[error.line - 1] ?? '';
-    const hint = /=\s*"[^"]*\\/.test(line)
-      ? " Put a path with backslashes in 'single quotes'."
-      : /=\s*[^\s"'[]/.test(line)
-        ? ' Text goes in "quotes".'
-        : '';
-    throw bad(`${file}:${error.line}:${error.column}: This is not valid TOML: ${cause}.${hint}`);
+    throw bad(`${file}:${error.line}:${error.column}: This is not valid TOML: ${cause}.${tomlHint(line)}`);
   }
   if ('decision_model' in tables) {
     throw bad(

@@ -14,7 +14,10 @@ const RUNTIME_SKILL = 'aip-runtime';
 
 /** JSON lines for a program, as the format has it; on a terminal, a place that an editor can open, and its line. */
 export function reportIssues(issues: readonly Issue[]): void {
-  for (const issue of issues) tell(process.stderr.isTTY ? issueView(issue) : JSON.stringify(issue));
+  const lines = process.stderr.isTTY
+    ? issues.toSorted((a, b) => a.path.localeCompare(b.path) || a.line - b.line).map(issueView)
+    : issues.map((issue) => JSON.stringify(issue));
+  for (const line of lines) tell(line);
 }
 
 async function validate(dir: string): Promise<void> {
