@@ -1,5 +1,15 @@
-import dynamic from 'next/dynamic';
-import { Skeleton } from '../ui/loaded.tsx';
+import { queryOptions, useQuery } from '@tanstack/react-query';
+import { Loaded } from '../ui/loaded.tsx';
+import type { CodeProps } from './monaco-view.tsx';
 
-/** The only way to Monaco, so that it loads where it is shown and nowhere else. It fills a positioned parent. */
-export const Code = dynamic(() => import('./monaco-view.tsx'), { ssr: false, loading: Skeleton });
+/** Monaco loads where it is shown and nowhere else. As a query it can be asked for early, and tried again. */
+export const viewerQuery = queryOptions({
+  queryKey: ['monaco'],
+  queryFn: async () => (await import('./monaco-view.tsx')).MonacoView,
+  staleTime: Number.POSITIVE_INFINITY,
+});
+
+/** It fills a positioned parent. */
+export function Code(props: CodeProps) {
+  return <Loaded query={useQuery(viewerQuery)}>{(View) => <View {...props} />}</Loaded>;
+}

@@ -31,7 +31,7 @@ function show(element: HTMLElement, { path, text, before, line = 1 }: CodeProps)
   return [editor, original, modified];
 }
 
-export default function MonacoView({ path, text, before, line }: CodeProps) {
+export function MonacoView({ path, text, before, line }: CodeProps) {
   const element = useRef<HTMLDivElement>(null);
   const isDark = useIsDark();
   useEffect(() => monaco.editor.setTheme(isDark ? 'dark' : 'light'), [isDark]);
