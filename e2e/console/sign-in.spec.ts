@@ -49,10 +49,14 @@ test('a link works once, on whichever host was typed, and fetching it spends not
   const withOldCookie = await fetch(`${aip.url}/access/me`, { headers: { cookie: `aip.session=${session.value}` } });
   expect(withOldCookie.status).toBe(401);
 
-  await page.goto(link);
-  await expect(page.getByRole('main').getByRole('alert')).toContainText('has been used');
-  expect(page.url()).not.toContain('code=');
-  await expectAccessible(page);
+  const tab = await context.newPage();
+  await tab.goto(link);
+  await expect(tab.getByRole('main').getByRole('alert')).toContainText('has been used');
+  expect(tab.url()).not.toContain('code=');
+  await expectAccessible(tab);
+
+  // Pasted over the sign-in page, a link changes only the fragment, and loads nothing.
+  await signIn(tab, (await aip.link()).replace('localhost', '127.0.0.1'));
 });
 
 test('a password leads to the page that was asked for, until its user is disabled', async ({
@@ -90,22 +94,17 @@ test('guessing is cut off, and signing in never leads to another site', async ({
 test('a page on another port cannot act with the session', async ({ page, aip, expectedErrors }) => {
   await aip.serve();
   await signIn(page, await aip.link());
-  const other = await listening(createServer((_, response) => response.end('another site')));
+  const form = `<form method="post" action="${aip.url}/access/users" enctype="text/plain">
+    <input name='{"name":"' value='"}'><button>Send</button></form>`;
+  const other = await listening(
+    createServer((_, response) => response.setHeader('content-type', 'text/html').end(form)),
+  );
   await page.goto(other.replace('127.0.0.1', 'localhost'));
 
-  expectedErrors.push(/403|ERR_BLOCKED/);
-  const [request] = await Promise.all([
-    page.waitForRequest('**/access/users'),
-    page.evaluate(
-      (url) =>
-        fetch(url, { method: 'POST', mode: 'no-cors', credentials: 'include', body: '{"name":"intruder"}' }).then(
-          () => {},
-          () => {},
-        ),
-      `${aip.url}/access/users`,
-    ),
-  ]);
-  expect((await request.allHeaders()).cookie).toContain('aip.session=');
+  expectedErrors.push(/status of 403/);
+  const [response] = await Promise.all([page.waitForResponse('**/access/users'), button(page, 'Send').click()]);
+  expect((await response.request().allHeaders()).cookie).toContain('aip.session=');
+  expect(response.status()).toBe(403);
   expect((await aip.call('/access/users')).map(({ name }) => name)).toEqual(['owner', 'reader']);
 });
 
