@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { decision, end, NOUL, router, skillOf } from '../../lib/format/testing/skills.ts';
 import { machine } from '../support/machine.ts';
 import { CALM, triage } from '../support/procedures.ts';
 import { kindOf, serve, upload } from '../support/server.ts';
@@ -64,6 +65,24 @@ test('spot checks send a share of confident answers to review, and their evidenc
   expect((await box.client.replay('demo')).same).toBe(120);
   const { file } = await box.client.audit.export({ out: `${box.cwd}/all.jsonl` });
   expect((await box.client.audit.verify(file)).faults).toEqual([]);
+});
+
+test('a loop with more answers than a run carries in its tally is counted whole, live and done', async () => {
+  const api = await serve();
+  const loop = [
+    decision('ask', {}, { again: NOUL }, 'by-again'),
+    router('by-again', 'again', { true: 'ask', false: 'end' }),
+    end(),
+  ];
+  await api.publish(skillOf(loop, { 'source/notes.md': '' }));
+  const sure = (turn) => ({
+    attribution: { resolver: 'llm', model: 'a model', confidence: { again: 1 - turn / 10_000 } },
+  });
+  let reply = await api.start({ input: {} });
+  for (let turn = 0; turn < 120; turn++) reply = await api.answer(reply, { again: true }, sure(turn));
+  expect(await rowsOf(api)).toMatchObject([{ model: 'a model', answers: 120 }]);
+  await api.answer(reply, { again: false }, sure(0));
+  expect(await rowsOf(api)).toMatchObject([{ answers: 121 }]);
 });
 
 test.each(['5', '-0.1', 'often', '0,05'])('a spot-check rate of %s is refused, at its line', async (rate) => {

@@ -11,7 +11,7 @@ import { quote } from '../format/wording.ts';
 import { summaryOf } from '../protocol/run-record.ts';
 import type { Receipt, RunRow, Store } from '../store/store.ts';
 import { type Clock, timeOf } from './clock.ts';
-import { carried, NO_TALLY, type RunningTally, tallyAfter } from './governance/tally.ts';
+import { carried, NO_TALLY, type RunningTally, tallyAfter, tallyOf } from './governance/tally.ts';
 import { Positions } from './positions.ts';
 import type { Procedures } from './procedures.ts';
 
@@ -116,7 +116,8 @@ export class LiveRuns {
       worker: run.worker,
       lease_expires,
     });
-    const before = base.tally ?? (isOver(run) ? await this.#recount(run.id, run.version - entries.length) : null);
+    const before =
+      base.tally ?? (isOver(run) ? await tallyOf(this.#store, run.id, run.version - entries.length) : null);
     const tally = before && tallyAfter(before, entries);
     if (
       !(await this.#store.runs.append({
@@ -132,10 +133,5 @@ export class LiveRuns {
     this.#remember({ procedure, run, position, tally: tally && carried(tally), size: base.size + sizeOf(sealed) });
     this.commits.emit('row', row);
     return true;
-  }
-
-  /** A tally that was too large to carry is worked out once, when its run ends. */
-  async #recount(id: string, version: number): Promise<RunningTally> {
-    return tallyAfter(NO_TALLY, (await this.#store.runs.log(id, 0, version)).map(unseal));
   }
 }

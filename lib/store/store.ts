@@ -143,7 +143,12 @@ export interface Tally {
   counts: Record<string, number>;
   /** Milliseconds, by step. */
   waits: Record<string, number>;
+  /** Of models. Hardly two runs have the same, so they stay out of `counts`, by which runs are grouped. */
+  answers: Record<string, number>;
 }
+
+/** Opens a key whose sum also names its runs. Alone, it is the one key of a run that has no tally. */
+export const NOTED = '!';
 
 /** All that one call does to one run. */
 export interface Append {
@@ -212,15 +217,19 @@ export interface RunGroup extends RevisionRef {
   newest: { id: string; position: number }[];
 }
 
-export interface StepWait extends RevisionRef {
-  step: string;
-  milliseconds: number;
+export interface Sum extends RevisionRef {
+  key: string;
+  total: number;
+  /** The position of the newest run that has the key. */
+  last: number;
+  /** In no order. Empty unless the key is `NOTED`. */
+  runs: RunGroup['newest'];
 }
 
 /** Long reads, which do not hold up live calls. */
 export interface HistoryStore {
   groups(window: Window, idsPerGroup: number): Promise<RunGroup[]>;
-  waits(window: Window): Promise<StepWait[]>;
+  sums(window: Window, part: 'waits' | 'answers'): Promise<Sum[]>;
   /** For each row, its log up to the row's version. */
   logs(rows: readonly RunRow[]): Promise<SealedEntry[][]>;
 }

@@ -43,19 +43,19 @@ export class Evidence {
   }
 
   /** `threshold` is the one that was in force. */
-  add(confidence: number | null, threshold: number, review?: Review): void {
+  add(confidence: number | null, threshold: number, review?: Review, times = 1): void {
     if (confidence === null) {
-      this.#noConfidence++;
+      this.#noConfidence += times;
       return;
     }
     this.#inForce.add(this.#cutOf(threshold));
     const key = inTenThousandths(confidence);
     const counts = this.#byConfidence.get(key) ?? new Counts();
     this.#byConfidence.set(key, counts);
-    counts.answers++;
+    counts.answers += times;
     if (!review) return;
-    counts[review.by].reviewed++;
-    counts[review.by].overridden += Number(review.overridden);
+    counts[review.by].reviewed += times;
+    counts[review.by].overridden += review.overridden ? times : 0;
   }
 
   #cutOf(threshold: number): number {

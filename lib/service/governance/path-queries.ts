@@ -52,8 +52,11 @@ export async function repeatedCycles(parts: RunParts, query: GovernanceQuery): P
 }
 
 export async function traffic(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'traffic'>[]> {
-  const [revisions, stored] = await Promise.all([readWindow(parts, query), parts.store.history.waits(windowOf(query))]);
-  const waits = new Map(stored.map(({ revision, step, milliseconds }) => [`${revision} ${step}`, milliseconds]));
+  const [revisions, stored] = await Promise.all([
+    readWindow(parts, query),
+    parts.store.history.sums(windowOf(query), 'waits'),
+  ]);
+  const waits = new Map(stored.map(({ revision, key, total }) => [`${revision} ${key}`, total]));
   return revisions.flatMap(({ name, revision, procedure, groups, count }) => {
     const untallied = groups.flatMap((group) => (group.waits ? [group.waits] : []));
     return procedure.definition.steps.flatMap((step) => {

@@ -1,7 +1,9 @@
+import { unseal } from '../../engine/chain.ts';
 import type { Entry } from '../../engine/events.ts';
 import { branchFor } from '../../format/steps.ts';
 import { type Json, type JsonObject, own } from '../../format/values.ts';
-import type { Tally } from '../../store/store.ts';
+import type { Store, Tally } from '../../store/store.ts';
+import { type Proposal, proposedKeys, settledKeys } from './model-answers.ts';
 
 /** The keys of a tally's counts. Stores keep them, so a change of meaning needs a migration. Step names have no spaces. */
 export const KEY = {
@@ -15,24 +17,32 @@ export const KEY = {
 export interface RunningTally extends Tally {
   /** When the run came to the step that it is at. */
   arrived: string;
+  starter: string;
+  /** Its answers are counted as unreviewed until it is settled. */
+  proposal?: Proposal;
 }
 
-export const NO_TALLY: RunningTally = { counts: {}, waits: {}, arrived: '' };
+export const NO_TALLY: RunningTally = { counts: {}, waits: {}, answers: {}, arrived: '', starter: '' };
 
 const MOST_KEYS_CARRIED = 100;
 
 /** A tally is rewritten at every step, so one that grows with its run is dropped until the run ends. */
 export const carried = (tally: RunningTally): RunningTally | null =>
-  Object.keys(tally.counts).length > MOST_KEYS_CARRIED ? null : tally;
+  Object.keys(tally.counts).length + Object.keys(tally.answers).length > MOST_KEYS_CARRIED ? null : tally;
 
 function add(totals: Record<string, number>, key: string, amount: number): void {
   totals[key] = (own(totals, key) ?? 0) + amount;
 }
 
 export function tallyAfter(before: RunningTally, entries: readonly Entry[]): RunningTally {
-  const tally = { counts: { ...before.counts }, waits: { ...before.waits }, arrived: before.arrived };
-  for (const { step, at, ...event } of entries) {
-    if (event.type === 'start') tally.arrived = at;
+  const tally = { ...before, counts: { ...before.counts }, waits: { ...before.waits }, answers: { ...before.answers } };
+  for (const event of entries) {
+    const { step, at } = event;
+    if (event.type === 'start') [tally.arrived, tally.starter] = [at, event.actor.id];
+    if (event.type === 'proposal') {
+      tally.proposal = event;
+      for (const key of proposedKeys(event)) add(tally.answers, key, 1);
+    }
     if (event.type === 'failure') add(tally.counts, KEY.failed(step), 1);
     if (event.type !== 'step') continue;
 
@@ -46,6 +56,13 @@ export function tallyAfter(before: RunningTally, entries: readonly Entry[]): Run
     // An approval is a person's by design, so it is no decision that lacked a model.
     if (kind !== 'decision' || !attribution || approval) continue;
     add(tally.counts, KEY.decidedBy(step, attribution.resolver), 1);
+    if (attribution.resolver === 'manual') continue;
+    for (const key of tally.proposal ? proposedKeys(tally.proposal) : []) {
+      add(tally.answers, key, -1);
+      if (tally.answers[key] === 0) delete tally.answers[key];
+    }
+    for (const key of settledKeys(event, tally.proposal, tally.starter)) add(tally.answers, key, 1);
+    tally.proposal = undefined;
     for (const [question, proposed] of Object.entries(attribution.proposed ?? {})) {
       if (proposed !== (result.answers as JsonObject)[question])
         add(tally.counts, KEY.overridden(step, attribution.resolver, question), 1);
@@ -53,3 +70,7 @@ export function tallyAfter(before: RunningTally, entries: readonly Entry[]): Run
   }
   return tally;
 }
+
+/** For a run whose tally was too large to keep. */
+export const tallyOf = async (store: Store, id: string, version = Number.MAX_SAFE_INTEGER): Promise<RunningTally> =>
+  tallyAfter(NO_TALLY, (await store.runs.log(id, 0, version)).map(unseal));

@@ -1,10 +1,9 @@
-import { unseal } from '../../engine/chain.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import { revisionId } from '../../format/revision.ts';
 import type { GovernanceQuery } from '../../protocol/governance.ts';
 import type { RevisionRef, RunGroup, Tally, Window } from '../../store/store.ts';
 import type { RunParts } from '../parts.ts';
-import { NO_TALLY, tallyAfter } from './tally.ts';
+import { tallyOf } from './tally.ts';
 
 export const RUN_IDS_SHOWN = 10;
 
@@ -50,8 +49,7 @@ export const windowOf = ({ name, revision, window }: GovernanceQuery): Window =>
 
 async function withTally({ store }: RunParts, group: RunGroup): Promise<Group> {
   if (group.counts) return group as Group;
-  const log = await store.runs.log(group.newest[0]?.id ?? '', 0, Number.MAX_SAFE_INTEGER);
-  const { counts, waits } = tallyAfter(NO_TALLY, log.map(unseal));
+  const { counts, waits } = await tallyOf(store, group.newest[0]?.id ?? '');
   return { ...group, counts, waits };
 }
 

@@ -149,6 +149,8 @@ function stepProperties(entry: Entry): object {
   };
 }
 
+const listed = <Item>(items: Item[]): Item[] | null => (items.length > 0 ? items : null);
+
 function runChanges({ row, entries, tally }: Append): object {
   const last = entries.findLast((entry) => entry.type === 'step');
   const lastStepRun = entries.findLast(isStepRun);
@@ -168,8 +170,10 @@ function runChanges({ row, entries, tally }: Append): object {
     steps: int(row.steps),
     worker: row.worker,
     counts: tally && JSON.stringify(tally.counts),
-    wait_steps: tally && Object.keys(tally.waits),
-    wait_ms: tally && Object.values(tally.waits),
+    waits_keys: listed(Object.keys(tally?.waits ?? {})),
+    waits: listed(Object.values(tally?.waits ?? {})),
+    answers_keys: listed(Object.keys(tally?.answers ?? {})),
+    answers: listed(Object.values(tally?.answers ?? {})),
     ...(last && { after: last.step }),
     ...(last?.payload.kind === 'end' && { state: JSON.stringify(last.payload.result) }),
     ...(lastStepRun && { last_step_seq: int(lastStepRun.seq) }),

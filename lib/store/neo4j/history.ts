@@ -1,5 +1,5 @@
 import type { SealedEntry } from '../../engine/chain.ts';
-import type { HistoryStore, RunGroup, RunRow, StepWait, Window } from '../store.ts';
+import { type HistoryStore, NOTED, type RunGroup, type RunRow, type Sum, type Window } from '../store.ts';
 import { type Graph, int, LONG_SECONDS } from './graph.ts';
 import { matchRuns, SEALED_ENTRY } from './runs.ts';
 
@@ -28,14 +28,15 @@ export class Neo4jHistory implements HistoryStore {
     return groups.map((group) => ({ ...group, counts: group.counts === null ? null : JSON.parse(group.counts) }));
   }
 
-  waits(window: Window): Promise<StepWait[]> {
+  sums(window: Window, part: 'waits' | 'answers'): Promise<Sum[]> {
     const { match, parameters } = matchWindow(window);
     return this.#graph.query(
       `${match}
-       WITH run.name AS name, run.revision AS revision, run.wait_steps AS steps, run.wait_ms AS waits
-       UNWIND range(0, coalesce(size(steps), 0) - 1) AS index
-       RETURN name, revision, steps[index] AS step, sum(waits[index]) AS milliseconds`,
-      parameters,
+       WITH run, CASE WHEN run.counts IS NULL THEN [$noted] ELSE coalesce(run.${part}_keys, []) END AS keys
+       UNWIND range(0, size(keys) - 1) AS index
+       RETURN run.name AS name, run.revision AS revision, keys[index] AS key, sum(run.${part}[index]) AS total,
+              max(run.position) AS last, collect(CASE WHEN keys[index] STARTS WITH $noted THEN run {.id, .position} END) AS runs`,
+      { ...parameters, noted: NOTED },
       LONG_SECONDS,
     );
   }

@@ -14,7 +14,7 @@ export const runs = query.selectFrom('runs').selectAll();
 
 type Stored = Selectable<Tables['runs']>;
 
-export const toRunRow = ({ pk, id, starter_id: _starter, counts: _counts, waits: _waits, ...row }: Stored): RunRow => ({
+export const toRunRow = ({ pk, id, starter_id: _s, counts: _c, waits: _w, answers: _a, ...row }: Stored): RunRow => ({
   run_id: id,
   position: pk,
   ...row,
@@ -45,11 +45,11 @@ function conditions({ awaiting, status, name, starter, revision }: RunFilter): R
 
 /** Every call appends, so these are prepared once, and skip the query builder. */
 const APPEND_SQL = {
-  insertRun: `INSERT INTO runs (updated_at, version, status, step, awaiting, steps, worker, lease_expires, counts, waits,
+  insertRun: `INSERT INTO runs (updated_at, version, status, step, awaiting, steps, worker, lease_expires, counts, waits, answers,
       pk, id, name, revision, starter_id, started_by, delegated, started_at)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
   updateRun: `UPDATE runs SET updated_at = ?, version = ?, status = ?, step = ?, awaiting = ?, steps = ?, worker = ?,
-      lease_expires = ?, counts = ?, waits = ?
+      lease_expires = ?, counts = ?, waits = ?, answers = ?
     WHERE pk = ? AND version = ?`,
   insertEntry: 'INSERT INTO entries (run, seq, header, hash, payload) VALUES (?, ?, ?, ?, ?)',
   findReceipt: 'SELECT * FROM receipts WHERE actor_id = ? AND key = ?',
@@ -88,7 +88,6 @@ export class SqliteRuns implements RunStore {
   #putRow(row: RunRow, tally: Tally | null, from: number): boolean {
     const { insertRun, updateRun } = this.#statements;
     const { updated_at, version, status, step, awaiting, steps, worker, lease_expires, position } = row;
-    const [counts, waits] = tally ? [JSON.stringify(tally.counts), JSON.stringify(tally.waits)] : [null, null];
     const changing = [
       updated_at,
       version,
@@ -98,8 +97,9 @@ export class SqliteRuns implements RunStore {
       steps,
       worker,
       lease_expires,
-      counts,
-      waits,
+      tally && JSON.stringify(tally.counts),
+      tally && JSON.stringify(tally.waits),
+      tally && JSON.stringify(tally.answers),
       position,
     ];
     if (from > 0) return updateRun.run(changing, from).changes > 0;

@@ -80,6 +80,7 @@ export interface Tables {
     lease_expires: string | null;
     counts: string | null;
     waits: string | null;
+    answers: string | null;
   };
   entries: {
     run: number;

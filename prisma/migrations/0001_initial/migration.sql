@@ -96,7 +96,8 @@ CREATE TABLE runs (
   worker TEXT,
   lease_expires TEXT,
   counts TEXT,
-  waits TEXT
+  waits TEXT,
+  answers TEXT
 );
 CREATE INDEX runs_name ON runs (name);
 CREATE INDEX runs_starter_id ON runs (starter_id);
