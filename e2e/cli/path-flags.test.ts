@@ -21,6 +21,8 @@ test.each([
   ['run demo --run-file new/', 'names no file'],
   ['run demo --workdir afile/x', 'There is no folder'],
   ['run demo --input demo', 'cannot be read'],
+  ['run demo --batch demo', 'cannot be read'],
+  ['new x --from afile/x', 'There is no file'],
   ['worker --workdir afile/x', UNDER_A_FILE],
   ['mcp --workdir absent', 'no such folder'],
   ['new x --out afile', UNDER_A_FILE],

@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { parseJson } from '../../engine/json.ts';
 import { inMib } from '../../format/limits.ts';
 import { decodeUtf8 } from '../../format/text.ts';
-import { errorCode } from '../../host/files.ts';
+import { causeOf, errorCode } from '../../host/files.ts';
 import { type BatchFile, badBatch, type InputTypes, rowOf } from './row.ts';
 
 const MOST_BYTES = 256 * 1024 * 1024;
@@ -11,7 +11,7 @@ const MOST_BYTES = 256 * 1024 * 1024;
 async function textOf(file: string): Promise<string> {
   const bytes = await buffer(createReadStream(file, { end: MOST_BYTES })).catch((error: Error) => {
     throw badBatch(
-      `${file} cannot be read: ${errorCode(error) === 'ENOENT' ? 'there is no such file' : error.message}.`,
+      `--batch ${file} cannot be read: ${errorCode(error) === 'ENOENT' ? 'there is no such file' : causeOf(error)}.`,
     );
   });
   if (bytes.length > MOST_BYTES) throw badBatch(`${file} is over the limit of ${inMib(MOST_BYTES)}. Split it.`);

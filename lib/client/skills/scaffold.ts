@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { isSkipped, isSkippedFolder, type SkillFile, sizeIssue } from '../../format/files.ts';
 import { NAME_PATTERN, NAME_RULE } from '../../format/names.ts';
@@ -67,8 +67,8 @@ function sourcesOf(places: readonly string[]): SkillFile[] {
   const files = new Map<string, SkillFile>();
   let size = 0;
   for (const { from, to } of queue) {
-    const stats = statSync(from, { throwIfNoEntry: false });
-    if (!stats) throw new NotFound('not_found', `There is no file ${from}.`);
+    if (!existsSync(from)) throw new NotFound('not_found', `There is no file ${from} to take with --from.`);
+    const stats = statSync(from);
     if (stats.isDirectory()) {
       for (const name of readdirSync(from).filter((entry) => !isSkippedFolder(entry)))
         queue.push({ from: path.join(from, name), to: `${to}/${name}` });
