@@ -71,9 +71,9 @@ test(
     await expect(button(region(page, 'Graph'), 'reply, Task, paused')).toHaveAttribute('aria-current', 'step');
     await button(page, /special-cases\.md/).click();
     await expect(current).toContainText(billing()['references/special-cases.md'].split('\n')[0]);
-    await expect(await openStep(page, 'triage')).toContainText(
-      /billing true98% confidentthreshold 65%Overridden.*Reviewed byowner/,
-    );
+    const triage = await openStep(page, 'triage');
+    await expect(triage).toContainText('billing true98% confidentthreshold 65%Overridden');
+    await expect(triage).toContainText(`Reviewed by${(await aip.call('/access/me')).actor.name}`);
     await expectAccessible(page);
     expect((await aip.call(`/runs/${run_id}`)).history[0]).toMatchObject({
       result: { answers: { billing: false, tone: 'calm' } },

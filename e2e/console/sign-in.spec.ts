@@ -132,6 +132,7 @@ test('OIDC lets a newcomer in with no scopes, until an admin gives some', async 
     // Its own sign-in pages fetch a font from another host, so the test plays that part.
     features: { devInteractions: { enabled: false } },
     pkce: { required: () => true },
+    ttl: { Interaction: 600, Grant: 600, Session: 600, AccessToken: 600, IdToken: 600 },
   });
   listener.on('request', async (request, response) => {
     if (!request.url.startsWith('/interaction/')) return provider.callback()(request, response);
