@@ -74,7 +74,7 @@ test.each([
   [[/expect:.*/s, 'expect: {}'], 'needs a "path"'],
   [['expect:', 'answers: {}\nexpect:'], 'given twice'],
   [[/.*/s, '```yaml\n$&\n```'], 'one.yaml:1:1: This line is a Markdown fence'],
-  [['input: ', 'input:\u00A0'], 'a no-break space'],
+  [['input: ', 'input:\u00A0'], 'A no-break space'],
   [[/.*/s, '[]'], 'has no case'],
 ])('a case that cannot be read is refused: %s', async ([from, to], says) => {
   expect(await withCase(CASE.replace(from, to)).aip('test', './demo')).toMatchObject({

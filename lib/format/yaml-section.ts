@@ -4,7 +4,7 @@ import type { Section } from './sections.ts';
 import { NO_BREAK_SPACE, NO_BREAK_SPACE_FIX } from './text.ts';
 import { dottedPath, quote } from './wording.ts';
 import { expandAliases, parseBounded, YamlFault } from './yaml-limits.ts';
-import { cutByComment, explain, noBreakSpace, type Slip } from './yaml-slips.ts';
+import { cutByComment, explain, type Slip } from './yaml-slips.ts';
 
 export interface YamlSection {
   /** Every scalar but null is the text that was typed, so `3.10` and `no` survive; the schema reads types. */
@@ -67,10 +67,9 @@ function inspect(document: Document, text: string): { warnings: (Slip & { kind: 
         if (!isScalar(key) || typeof key.value === 'symbol') continue;
         const [name, offset] = [String(key.value ?? key.source), key.range?.[0] ?? 0];
         key.value = name;
-        if (key.type === 'PLAIN' && name.startsWith(NO_BREAK_SPACE)) throw new YamlFault(NO_BREAK_SPACE_FIX, offset);
+        if (key.type === 'PLAIN' && (name.startsWith(NO_BREAK_SPACE) || name.includes(`:${NO_BREAK_SPACE}`)))
+          throw new YamlFault(NO_BREAK_SPACE_FIX, offset);
         if (name === '__proto__') throw new YamlFault('A key cannot be called "__proto__".', offset);
-        const unspaced = key.type === 'PLAIN' && noBreakSpace(name, offset);
-        if (unspaced) throw new YamlFault(unspaced.message, offset);
         if (byKey.has(name)) {
           const message = `The key ${quote(name)} is given twice here, and only this later value counts.`;
           warnings.push({ kind: 'duplicate_key', message, offset });

@@ -58,8 +58,6 @@ export function explain({ code, message, pos: [offset] }: YAMLError, document: D
     return { offset: listAt, message: `Inside braces, YAML needs this type in quotes: "${LIST_TYPE}".` };
   const rest = restOfLine(text, offset).trim();
   if (rest.startsWith('```')) return { offset, message: 'This line is a Markdown fence, and no YAML. Remove it.' };
-  const unspaced = noBreakSpace(rest, offset);
-  if (unspaced) return unspaced;
   const open = leftOpen(document, text, offset);
   if (open) return open;
   if (code === 'BLOCK_AS_IMPLICIT_KEY') {
@@ -92,9 +90,3 @@ export function cutByComment(
     message: `YAML takes ${quote(comment.trimEnd())} for a comment, and drops it. If it is part of the text, put the value in quotes; if not, give it a line of its own.`,
   };
 }
-
-/** Text that was pasted from a page may have one after a colon, where it looks like a space and ends no key. */
-export const noBreakSpace = (key: string, offset: number): Slip | undefined =>
-  /^[^:]*:\u00A0/.test(key)
-    ? { offset, message: 'The colon here is followed by a no-break space. Type a plain space instead.' }
-    : undefined;
