@@ -12,9 +12,12 @@ const SCREENS = {
   '/runs/RUN?step=assess': 'Gave',
   '/governance': 'found',
   '/governance/failing-scripts': 'Latest runs',
+  '/governance/calibration': 'No evidence',
+  '/catalog/billing-support/revisions?view=replay': 'Undetermined',
   '/server': 'demo-reviewer',
 };
 const SCREENS_WITH_MONACO = {
+  '/editor/billing-support': 'trigger_when',
   '/catalog/billing-support/source': 'trigger_when',
   '/catalog/billing-support/revisions?view=files': 'hidden lines',
 };
