@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, 
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { runBothMessages } from '../console/support/journey.ts';
+import { billing } from '../console/support/skills.ts';
 import { expect, signIn, test } from '../console/support/test.ts';
 
 const SQLITE_BINARY = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
@@ -89,9 +90,14 @@ test('the SDK is imported by name, with its types', ({ aip: { home } }) => {
   });
 });
 
-test('the server and the console work, whatever NODE_ENV the user has', async ({ page, aip }) => {
+test('the server and the console work, whatever NODE_ENV the user has, and scripts keep it', async ({ page, aip }) => {
   const up = aip.node([installed(programs().aip), 'up', '--no-open', '--port', '0'], { NODE_ENV: 'development' });
   const link = await up.printed(/http\S+#code=\S+(?=\s)/);
+  aip.url = new URL(link).origin;
+  const files = billing();
+  // Next changes NODE_ENV in the process that also runs the scripts.
+  files['scripts/escalate.mjs'] += "if (process.env.NODE_ENV !== 'development') process.exit(1);\n";
+  await aip.publish(files);
   await signIn(page, link);
   await runBothMessages(page);
 
