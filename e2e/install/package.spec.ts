@@ -42,7 +42,8 @@ test.afterAll(() => {
 test('it has every example, skill, pack and migration, and none of our tests or sources', () => {
   for (const folder of ['examples', 'skills', 'packs', 'prisma/migrations'])
     expect(filesIn(installed(folder))).toEqual(filesIn(folder));
-  const ours = filesIn(installed()).filter((file) => !file.startsWith('node_modules'));
+  // Turbopack sometimes puts the one-line source of the editor's worker among its assets.
+  const ours = filesIn(installed()).filter((file) => !/^node_modules|media\/editor\.worker\./.test(file));
   expect(ours.filter((file) => /(?<!\.d)\.tsx?$|\.(test|spec)\.|\.env$|\.node$/.test(file))).toEqual([]);
 });
 
