@@ -5,6 +5,7 @@ import { get, getPage, type Params, path } from './http.ts';
 
 export const RUN_LISTS = ['runs'];
 const WORKERS_EVERY_MS = 3_000;
+const INBOX_SIZE = 99;
 
 export type LoggedRun = RunRecord & { log: Entry[] };
 
@@ -28,6 +29,22 @@ export const workersQuery = queryOptions({
   refetchInterval: WORKERS_EVERY_MS,
 });
 
-/** The runs that wait on a person, oldest first. */
-export const inboxQuery = ({ awaiting = 'person', ...filters }: Params) =>
-  runsQuery({ ...filters, awaiting, order: 'oldest', limit: 99 });
+export const inboxOrder = (a: RunSummary, b: RunSummary): number =>
+  Number(b.awaiting === 'approval') - Number(a.awaiting === 'approval') ||
+  Date.parse(a.started_at) - Date.parse(b.started_at);
+
+/** The runs that wait on a person. Approvals are asked for apart, so that no backlog can push them off the page. */
+export const inboxQuery = ({ awaiting, ...filters }: Params) =>
+  queryOptions({
+    queryKey: [...RUN_LISTS, 'inbox', { ...filters, awaiting }],
+    async queryFn() {
+      const pages = await Promise.all(
+        (awaiting ? [awaiting] : ['approval', 'person']).map((each) =>
+          getPage<RunSummary>('/runs', { ...filters, awaiting: each, order: 'oldest', limit: INBOX_SIZE }),
+        ),
+      );
+      const runs = [...new Map(pages.flatMap(({ items }) => items).map((run) => [run.run_id, run])).values()];
+      const hasMore = runs.length > INBOX_SIZE || pages.some(({ next }) => next !== null);
+      return { items: runs.sort(inboxOrder).slice(0, INBOX_SIZE), hasMore };
+    },
+  });

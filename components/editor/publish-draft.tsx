@@ -6,6 +6,7 @@ import { useMe } from '../api/access.ts';
 import { CATALOG } from '../api/catalog.ts';
 import { send } from '../api/http.ts';
 import { ReplaySection } from '../evidence/replay.tsx';
+import { LostControls } from '../revisions/lost-controls.tsx';
 import { links } from '../shell/links.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { shortRevision } from '../ui/format.ts';
@@ -44,6 +45,7 @@ export function PublishDraft(props: Props) {
   const isBehind = latest && latest !== before.revision && latest !== after.revision;
   return (
     <FormDialog title={`Publish ${shortRevision(after.revision)}?`} act="Publish" mutation={publish} onClose={onClose}>
+      {entry && <LostControls before={before} after={after} />}
       <Notice tone="info">{forecast(props)}</Notice>
       {isBehind && (
         <Notice tone="warn">

@@ -1,4 +1,4 @@
-import { type FormEvent, useRef, useState } from 'react';
+import { type FormEvent, type ReactNode, useRef, useState } from 'react';
 import type { JsonObject } from '@/lib/format/values.ts';
 import { Button } from '../ui/button.tsx';
 import { Kbd, MODIFIER } from '../ui/kbd.tsx';
@@ -13,10 +13,12 @@ interface Props extends Annotations {
   /** The submit button's label. */
   act: string | ((texts: Texts) => string);
   mutation: { isPending: boolean; error: Error | null; mutate(values: JsonObject): void };
+  /** After the prompts. */
+  children?: ReactNode;
 }
 
 /** Asks for typed values. Enter goes to its first field, a digit picks a choice and moves on, and Ctrl+Enter sends. */
-export function AnswerForm({ prompts, initial = {}, act, mutation, ...annotations }: Props) {
+export function AnswerForm({ prompts, initial = {}, act, mutation, children, ...annotations }: Props) {
   const form = useRef<HTMLFormElement>(null);
   const [texts, setTexts] = useState(() => textsOf(initial));
   const [hasTried, setHasTried] = useState(false);
@@ -68,6 +70,7 @@ export function AnswerForm({ prompts, initial = {}, act, mutation, ...annotation
             {...annotations}
           />
         ))}
+        {children}
       </div>
       <ErrorNotice error={mutation.error} />
       <div className="flex items-center gap-3">

@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import { KINDS } from '../procedure/kinds.tsx';
+import { lookOf } from '../procedure/kinds.tsx';
 import { fillOf } from '../ui/tone.ts';
 import { type Box, connectionId, curveThrough, type GraphStep, layOut, type Point } from './layout.ts';
 
@@ -35,7 +35,8 @@ export function Miniature({ steps }: { steps: readonly GraphStep[] }) {
             className="fill-none stroke-edge"
           />
         ))}
-        {shown.map(({ name, kind }) => {
+        {shown.map((step) => {
+          const { name, kind } = step;
           const { x, y } = centreOf(name);
           const side = kind === 'router' ? size * 0.65 : size;
           return (
@@ -44,8 +45,8 @@ export function Miniature({ steps }: { steps: readonly GraphStep[] }) {
               {...{ x: -side / 2, y: -side / 2, width: side, height: side, rx: kind === 'end' ? side : side / 4 }}
               transform={`translate(${x} ${y}) rotate(${kind === 'router' ? 45 : 0})`}
               style={{
-                stroke: fillOf(KINDS[kind].tone),
-                fill: `color-mix(in srgb, ${fillOf(KINDS[kind].tone)} 22%, var(--color-surface))`,
+                stroke: fillOf(lookOf(step).tone),
+                fill: `color-mix(in srgb, ${fillOf(lookOf(step).tone)} 22%, var(--color-surface))`,
               }}
             />
           );

@@ -1,7 +1,7 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import clsx from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { KINDS, KindIcon } from '../procedure/kinds.tsx';
+import { KindIcon, lookOf } from '../procedure/kinds.tsx';
 import type { StepView } from '../procedure/steps.ts';
 import { counted } from '../ui/format.ts';
 import { toned } from '../ui/tone.ts';
@@ -12,9 +12,11 @@ import type { StepMark } from './marks.ts';
 export type StepNodeType = Node<{ step?: StepView; mark?: StepMark; isSelected: boolean }, 'step'>;
 export type SignpostNodeType = Node<{ route: Route }, 'signpost'>;
 
-function captionOf({ kind, questions, script }: StepView): string {
+function captionOf(step: StepView): string {
+  const { kind, questions, script, isApproval } = step;
+  if (isApproval) return 'Approval · a second person';
   if (kind === 'decision') return `Decision · ${counted(questions.length, 'question')}`;
-  return script ? `Script · ${script.replace('scripts/', '')}` : KINDS[kind].label;
+  return script ? `Script · ${script.replace('scripts/', '')}` : lookOf(step).label;
 }
 
 function Step({ step, mark = {}, isSelected }: StepNodeType['data'] & { step: StepView }) {
@@ -22,7 +24,7 @@ function Step({ step, mark = {}, isSelected }: StepNodeType['data'] & { step: St
   return (
     <button
       type="button"
-      aria-label={[step.name, KINDS[step.kind].label, mark.note].filter(Boolean).join(', ')}
+      aria-label={[step.name, lookOf(step).label, mark.note].filter(Boolean).join(', ')}
       aria-pressed={isSelected}
       aria-current={mark.current && 'step'}
       title={step.description ?? undefined}
@@ -38,7 +40,7 @@ function Step({ step, mark = {}, isSelected }: StepNodeType['data'] & { step: St
         isSelected && 'outline-2 outline-offset-2 outline-accent',
       )}
     >
-      <KindIcon kind={step.kind} />
+      <KindIcon step={step} />
       <span className="min-w-0">
         <span className="block truncate leading-4.5 font-medium">{step.name}</span>
         {!isSmall && <span className="block truncate text-[11px]/4 text-muted">{captionOf(step)}</span>}

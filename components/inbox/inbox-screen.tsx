@@ -5,7 +5,7 @@ import { CheckCheck } from 'lucide-react';
 import { useState } from 'react';
 import { toast } from 'sonner';
 import type { RunSummary } from '@/lib/protocol/runs.ts';
-import { inboxQuery } from '../api/runs.ts';
+import { inboxOrder, inboxQuery } from '../api/runs.ts';
 import { ProcedureFilter } from '../history/filters.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Select } from '../ui/field.tsx';
@@ -21,6 +21,7 @@ import { InboxList } from './inbox-list.tsx';
 
 const KINDS = [
   ['', 'All kinds'],
+  ['approval', 'Approvals'],
   ['decision', 'Decisions'],
   ['review', 'Reviews'],
   ['client_task', 'Tasks'],
@@ -39,9 +40,8 @@ function Queue({ waiting, hasMore }: { waiting: RunSummary[]; hasMore: boolean }
 
   const others = runs.filter((run) => open && pauseOf(run) !== pauseOf(open));
   const listedAt = runs.findIndex(({ run_id }) => run_id === open?.run_id);
-  const later = listedAt < 0 ? others.find((run) => open && run.started_at >= open.started_at) : runs[listedAt + 1];
-  const earlier =
-    listedAt < 0 ? others.findLast((run) => open && run.started_at < open.started_at) : runs[listedAt - 1];
+  const later = listedAt < 0 ? others.find((run) => open && inboxOrder(run, open) >= 0) : runs[listedAt + 1];
+  const earlier = listedAt < 0 ? others.findLast((run) => open && inboxOrder(run, open) < 0) : runs[listedAt - 1];
   const goOn = (): void => setOpen(later ?? others[0]);
   useKey('j', () => (later || listedAt < 0) && goOn());
   useKey('k', () => earlier && setOpen(earlier));
@@ -49,7 +49,7 @@ function Queue({ waiting, hasMore }: { waiting: RunSummary[]; hasMore: boolean }
   if (!open) {
     return (
       <Empty icon={CheckCheck} title="Nothing is waiting">
-        Decisions, reviews and tasks appear here as runs reach them.
+        Approvals, decisions, reviews and tasks appear here as runs reach them.
       </Empty>
     );
   }
@@ -88,7 +88,7 @@ export function InboxScreen() {
       title="Inbox"
       detail={
         <>
-          Runs that wait on a person, oldest first.
+          Runs that wait on a person: approvals, then the oldest.
           <span className="ml-1 max-md:hidden">
             <Kbd>J</Kbd> and <Kbd>K</Kbd> move between them.
           </span>
@@ -113,7 +113,7 @@ export function InboxScreen() {
       }
     >
       <Loaded query={inbox}>
-        {({ items, next }) => <Queue key={[name, awaiting, actor].join()} waiting={items} hasMore={next !== null} />}
+        {({ items, hasMore }) => <Queue key={[name, awaiting, actor].join()} waiting={items} hasMore={hasMore} />}
       </Loaded>
     </Workspace>
   );

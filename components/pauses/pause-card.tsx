@@ -7,6 +7,7 @@ import { type StepView, stepNamed } from '../procedure/steps.ts';
 import { AwaitingBadge, isOver, mayAnswer, StatusBadge } from '../runs/status.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Values } from '../ui/values.tsx';
+import { ApprovalPause } from './approval-pause.tsx';
 import { DecisionPause } from './decision-pause.tsx';
 import { FailurePause } from './failure-pause.tsx';
 import type { PauseProps } from './pause-of.ts';
@@ -15,8 +16,10 @@ import { ScriptPause } from './script-pause.tsx';
 import { TaskPause } from './task-pause.tsx';
 import { useAnswer } from './use-answer.ts';
 
-function bodyOf(props: Omit<PauseProps<never>, 'pause'>): ReactNode {
+function bodyOf(props: Omit<PauseProps<never>, 'pause'>, onAnswered?: () => void): ReactNode {
   const { pause } = props.run;
+  if ('approval' in pause && pause.approval)
+    return <ApprovalPause {...props} pause={pause} approval={pause.approval} onAnswered={onAnswered} />;
   switch (pause.kind) {
     case 'decision':
       return <DecisionPause {...props} pause={pause} />;
@@ -46,14 +49,14 @@ function Card({ run, info, onAnswered }: Props) {
   return (
     <section aria-label="Current step" className="card shadow-xs">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 border-b px-4 py-3 wrap-anywhere">
-        <KindIcon kind={step.kind} />
+        <KindIcon step={step} />
         <h2 className="flex-1 font-semibold">{run.status === 'done' ? 'Result' : step.name}</h2>
         {run.awaiting ? <AwaitingBadge awaiting={run.awaiting} /> : <StatusBadge status={run.status} />}
         <p className="basis-full text-muted empty:hidden">{step.description}</p>
       </div>
       <div className="space-y-4 p-4">
-        {bodyOf({ run, step, answering: allowed ? answering : undefined })}
-        {!allowed && !isOver(run) && run.status !== 'running' && (
+        {bodyOf({ run, step, answering: allowed ? answering : undefined }, onAnswered)}
+        {!allowed && !isOver(run) && run.status !== 'running' && run.awaiting !== 'approval' && (
           <Notice tone="info">This waits for {run.started_by.name}, or for someone with the review scope.</Notice>
         )}
       </div>

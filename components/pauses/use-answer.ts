@@ -11,12 +11,12 @@ export type Answering = UseMutationResult<Reply, Error, JsonObject | undefined>;
 
 export const ANSWERING = ['answering'];
 
-export function useAnswer({ run_id, version, step }: LoggedRun, onAnswered?: () => void): Answering {
+export function useAnswer({ run_id, version, step }: LoggedRun, onAnswered?: () => void, comment?: string): Answering {
   const client = useQueryClient();
   return useMutation({
     mutationKey: ANSWERING,
     // A page cannot run scripts, so it must never be handed a lease.
-    mutationFn: (answer) => postOnce(path`/runs/${run_id}/result`, { version, step, answer, claim: false }),
+    mutationFn: (answer) => postOnce(path`/runs/${run_id}/result`, { version, step, answer, comment, claim: false }),
     async onSuccess() {
       onAnswered?.();
       client.invalidateQueries({ queryKey: RUN_LISTS });

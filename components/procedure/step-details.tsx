@@ -38,7 +38,7 @@ function Fields({ title, fields }: { title: string; fields: readonly Field[] }) 
   );
 }
 
-function Question({ question }: { question: AskedQuestion }) {
+function Question({ question, forModels }: { question: AskedQuestion; forModels: boolean }) {
   return (
     <li className="space-y-1.5">
       <Keyed name={question.name} type={QUESTION_TYPES[question.type]} />
@@ -48,9 +48,11 @@ function Question({ question }: { question: AskedQuestion }) {
           <span className="mr-1.5 font-medium text-ink">{label}</span> {detail}
         </p>
       ))}
-      <p className="text-xs/5 text-muted">
-        Threshold {question.threshold}: a model under {percent(confidenceNeeded(question))} confident goes to review.
-      </p>
+      {forModels && (
+        <p className="text-xs/5 text-muted">
+          Threshold {question.threshold}: a model under {percent(confidenceNeeded(question))} confident goes to review.
+        </p>
+      )}
     </li>
   );
 }
@@ -66,13 +68,15 @@ export function StepDetails({ info, step, onSelect }: Props) {
     <>
       <div className="space-y-2 wrap-anywhere">
         <div className="flex items-center gap-2.5">
-          <KindIcon kind={step.kind} />
+          <KindIcon step={step} />
           <h2 className="flex-1 text-[15px] font-semibold">{step.name}</h2>
           <IconButton icon={X} label="Close the step" onClick={() => onSelect()} />
         </div>
         <p>{step.description}</p>
         <Facts
           facts={{
+            Approval: step.isApproval && 'Only a reviewer who did not start the run may answer',
+            'Run by': info.executor && step.kind === 'execution' && 'Workers only',
             Command: step.command && <code className="text-xs">{step.command.join(' ')}</code>,
             Timeout: step.timeout && duration(step.timeout * 1_000),
             History: step.history && 'It sees the earlier steps',
@@ -84,7 +88,7 @@ export function StepDetails({ info, step, onSelect }: Props) {
         <Part title="Questions">
           <ul className={LIST}>
             {step.questions.map((question) => (
-              <Question key={question.name} question={question} />
+              <Question key={question.name} question={question} forModels={!step.isApproval} />
             ))}
           </ul>
         </Part>

@@ -13,6 +13,7 @@ export type AskedQuestion = Question & { name: string; threshold: number };
 /** All that the API's flat lists say of one step. */
 export type StepView = ProcedureInfo['step_details'][number] & {
   kind: StepKind;
+  isApproval: boolean;
   inputs: readonly Field[];
   /** A decision's are its answers. */
   outputs: readonly Field[];
@@ -57,6 +58,7 @@ export function stepsOf(info: ProcedureInfo): StepView[] {
 
 function gather(info: ProcedureInfo): StepView[] {
   const named = ({ step }: { step: string }): string => step;
+  const approvals = new Set(info.approvals);
   const inputs = byStep(info.inputs, named);
   const outputs = byStep(info.outputs, named);
   const questions = byStep(info.questions, named);
@@ -65,6 +67,7 @@ function gather(info: ProcedureInfo): StepView[] {
   const branches = byStep(info.branches, ({ router }) => router);
   return info.step_details.map((step) => ({
     ...step,
+    isApproval: approvals.has(step.name),
     inputs: inputs(step.name),
     ...(step.kind === 'decision' ? decisionOf(questions(step.name)) : { questions: [], outputs: outputs(step.name) }),
     files: files(step.name),

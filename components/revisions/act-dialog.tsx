@@ -8,6 +8,7 @@ import { ReplaySection } from '../evidence/replay.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { shortRevision } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
+import { LostControlsBetween } from './lost-controls.tsx';
 import { type CatalogAct, entryAfter, resolvedRevision } from './resolution.ts';
 
 const ACTS: Record<CatalogAct['act'], { verb: string; effect: string }> = {
@@ -39,8 +40,9 @@ export function ActDialog({ entry, act, onClose }: { entry: CatalogEntry; act: C
     },
   });
   const { verb, effect } = ACTS[act.act];
-  const then = resolvedRevision(entryAfter(entry, act));
-  const replays = useMe().can('read') && then && (act.act === 'pin' || then !== resolvedRevision(entry));
+  const [now, then] = [entry, entryAfter(entry, act)].map(resolvedRevision);
+  const idOf = (revision: string): string => revisionId({ name: entry.name, revision });
+  const replays = useMe().can('read') && then && (act.act === 'pin' || then !== now);
   return (
     <FormDialog
       title={`${verb} ${shortRevision(act.revision)}?`}
@@ -49,9 +51,10 @@ export function ActDialog({ entry, act, onClose }: { entry: CatalogEntry; act: C
       mutation={mutation}
       onClose={onClose}
     >
+      {now && then && <LostControlsBetween from={idOf(now)} to={idOf(then)} />}
       <Notice tone={then ? 'info' : 'warn'}>{forecast(entry, act)}</Notice>
       <p className="text-muted">{effect} Runs that have started keep their own revision.</p>
-      {replays && <ReplaySection id={revisionId({ name: entry.name, revision: then })} />}
+      {replays && <ReplaySection id={idOf(then)} />}
     </FormDialog>
   );
 }

@@ -4,6 +4,7 @@ import type { Option } from '../ui/field.tsx';
 import { Segments } from '../ui/tabs.tsx';
 import { diffOf } from './diff.ts';
 import { FileDiff } from './file-diff.tsx';
+import { LostControls } from './lost-controls.tsx';
 import { type DiffProps, MeaningDiff } from './meaning-diff.tsx';
 import { ReplayDiff } from './replay-diff.tsx';
 
@@ -20,5 +21,14 @@ export function DiffView({ view, ...sides }: Omit<DiffProps, 'diff'> & { view: s
   const { before, after } = sides;
   const diff = useMemo(() => diffOf(before, after), [before, after]);
   const Shown = view === 'files' ? FileDiff : view === 'replay' ? ReplayDiff : MeaningDiff;
-  return <Shown {...sides} diff={diff} />;
+  return (
+    <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+      <div className="border-b p-3 empty:hidden">
+        <LostControls before={before} after={after} />
+      </div>
+      <div className="flex min-h-0 flex-1 flex-col lg:flex-row">
+        <Shown {...sides} diff={diff} />
+      </div>
+    </div>
+  );
 }

@@ -42,6 +42,7 @@ const hashOf = ({ files }: ProcedureInfo, path: string): string | undefined =>
 
 const stepFacts = (info: ProcedureInfo, step: StepView): Facts => [
   ['Kind', step.kind],
+  ['Approval', step.isApproval ? 'by a second person' : undefined],
   ['Branches on', step.branch_on],
   ...step.exits.map(({ when, to }) => [when === undefined ? 'Next step' : `Branch ${when}`, to] as const),
   ...step.questions.flatMap(
@@ -80,6 +81,7 @@ function procedureFacts(info: ProcedureInfo, namedFiles: ReadonlySet<string>): F
   const { interpreter, packages = [], tools = [] } = info.requires ?? {};
   return [
     ['First step', info.start.step],
+    ['Scripts and models', info.executor && 'on workers only'],
     ['Interpreter', interpreter && `${interpreter.name} ${interpreter.version ?? ''}`.trim()],
     ['Packages', packages.join(', ') || undefined],
     ['Tools', tools.join(', ') || undefined],

@@ -61,7 +61,7 @@ export function MeaningDiff({ before, after, diff }: DiffProps) {
               onClick={() => setSelected(step.name)}
               className="flex w-full items-center gap-2 px-3 py-2 text-left"
             >
-              <KindIcon kind={step.kind} />
+              <KindIcon step={step} />
               <span className="flex-1 font-medium wrap-anywhere">{step.name}</span>
               <Badge tone={CHANGE_TONES[kind]}>{kind}</Badge>
             </button>

@@ -57,8 +57,9 @@ function ModelAnswers({ attempt, step, model }: Props & { model: Attribution }) 
   );
 }
 
-function roleOf(attempt: Attempt, { kind }: StepView): string {
+function roleOf(attempt: Attempt, { kind, isApproval }: StepView): string {
   if (attempt.ending?.type === 'cancel') return 'Cancelled by';
+  if (isApproval) return 'Approver';
   if (kind !== 'decision' && kind !== 'client_task') return kind === 'execution' ? 'Run by' : 'Reached by';
   const model = modelOf(attempt);
   return model ? (model.reviewed ? 'Reviewed by' : 'Sent by') : 'Answered by';
@@ -93,6 +94,7 @@ export function AttemptDetails({ attempt, step }: Props) {
           facts={{
             'Retried by': retry?.actor.name,
             [roleOf(attempt, step)]: (ending?.type === 'cancel' ? ending : (claim ?? ending))?.actor.name,
+            Comment: ending?.type === 'step' && ending.payload.approval?.comment,
             Reason: ending?.type === 'cancel' && ending.payload.reason,
             Model: step.kind === 'client_task' && model?.model,
             Machine: claim?.payload.host,

@@ -52,7 +52,7 @@ export function AttemptRow({ attempt, step, span, isOpen, onToggle, children }: 
         onClick={onToggle}
         className="flex h-10 w-full items-center gap-2 px-3 text-left -outline-offset-2 hover:bg-hover/60"
       >
-        <KindIcon kind={step.kind} />
+        <KindIcon step={step} />
         <span className="min-w-0 flex-1 truncate">
           <span className="mr-2 font-medium">{step.name}</span>
           <span className={clsx('text-xs', failed ? 'text-bad' : 'text-muted')}>{previewOf(attempt, step)}</span>

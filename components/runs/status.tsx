@@ -22,7 +22,7 @@ export const AWAITING: Record<Awaited, string> = {
   script: 'Script running',
 };
 
-const AWAITING_TONES: Partial<Record<Awaited, Tone>> = { decision: 'violet', client_task: 'warn' };
+const AWAITING_TONES: Partial<Record<Awaited, Tone>> = { decision: 'violet', client_task: 'warn', approval: 'accent' };
 
 export const AwaitingBadge = ({ awaiting }: { awaiting: Awaited }) => (
   <Badge tone={AWAITING_TONES[awaiting] ?? 'info'}>{AWAITING[awaiting]}</Badge>

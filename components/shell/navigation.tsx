@@ -13,7 +13,7 @@ function InboxCount() {
   return (
     <span className="rounded-full bg-accent px-1.5 text-[11px]/4 font-semibold text-on-accent tabular-nums max-md:absolute max-md:top-1 max-md:left-[55%]">
       {data.items.length}
-      {data.next && '+'}
+      {data.hasMore && '+'}
     </span>
   );
 }

@@ -70,7 +70,8 @@ export async function up({ demo, ...options }: Options): Promise<void> {
     } else if (isNew) {
       for (const name of exampleNames()) print(`Published the example ${(await client.publish(exampleDir(name))).id}`);
     }
-    await hostConsole(client, { open: options.open === true });
+    // The demo's runs were started by its agent, and must go on when they are answered.
+    await hostConsole(client, { open: options.open === true, all: demo === true });
   } finally {
     await server.close();
   }

@@ -16,6 +16,8 @@ export const LIMITS = {
   logEntries: 10_000,
   /** Half of the longest string that V8 can hold, so that a run's record can be one. */
   logBytes: 256 * MIB,
+  /** With an approval, or as the reason for a cancellation. */
+  commentLength: 2_000,
   stderrBytes: 64 * 1024,
 } as const;
 

@@ -84,6 +84,9 @@ export const procedureInfoSchema = z.object({
   start: nodeSchema,
   end: nodeSchema,
   steps: z.record(text, stepKind),
+  /** The steps that only a second person may answer. */
+  approvals: texts,
+  executor: z.literal('worker').nullable(),
   step_details: z.array(
     z.object({
       name: text,

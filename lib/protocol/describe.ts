@@ -44,6 +44,8 @@ export function describeProcedure(procedure: Procedure, revision: string, files:
     start: nodeFor(procedure, start.name),
     end: nodeFor(procedure, end.name),
     steps: Object.fromEntries(steps.map(({ name, kind }) => [name, kind])),
+    approvals: [...procedure.approvals],
+    executor: procedure.forWorkers ? 'worker' : null,
     step_details: steps.map(detailsOf),
     edges: steps.flatMap((step) => ('inputs_to' in step ? [{ from: step.name, to: step.inputs_to }] : [])),
     branches: steps.flatMap((step) =>

@@ -41,7 +41,7 @@ export const resultRequest = z.strictObject({
   answer: anyJson.optional(),
   attribution: z.unknown().optional(),
   /** Goes on the record of an approval. */
-  comment: text.max(2_000).optional(),
+  comment: text.max(LIMITS.commentLength).optional(),
   claim: z.boolean().optional(),
 });
 
@@ -50,7 +50,10 @@ export const claimRequest = z.strictObject({
   worker: shortText.optional(),
   host: shortText.optional(),
 });
-export const cancelRequest = z.strictObject({ version: version.optional(), reason: text.max(2_000).optional() });
+export const cancelRequest = z.strictObject({
+  version: version.optional(),
+  reason: text.max(LIMITS.commentLength).optional(),
+});
 export const renewRequest = z.strictObject({ version });
 
 export const renewalSchema = z.object({

@@ -55,6 +55,10 @@ export function procedureView(info: ProcedureInfo, target: string): string {
     ...section('Avoid', bullets(info.anti_patterns)),
     ...section('Input', keysOf(info.start.step)),
     ...section('Steps', flow(info)),
+    ...section('Controls', [
+      ...info.approvals.map((step) => `${step} is an approval, which only a second person may answer`),
+      ...(info.executor ? ['Only workers may run its scripts and models: aip worker --all'] : []),
+    ]),
     ...section('Result', keysOf(info.end.step)),
     ...section('Requires', needs),
     ...section('Run it', [
