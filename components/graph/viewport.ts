@@ -8,7 +8,7 @@ const READING_ZOOM = 0.85;
 const zoomToFit = (graph: Size, pane: Size): number =>
   Math.min(1, (pane.width - MARGIN) / graph.width, (pane.height - MARGIN) / graph.height);
 
-export const fitsReadably = (graph: Size, pane: Size): boolean => zoomToFit(graph, pane) >= LEAST_READABLE_ZOOM;
+const fitsReadably = (graph: Size, pane: Size): boolean => zoomToFit(graph, pane) >= LEAST_READABLE_ZOOM;
 
 /** Centres on `at`, but shows no more emptiness past the graph's ends than it must. */
 function offset(at: number, length: number, room: number): number {

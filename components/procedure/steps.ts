@@ -1,5 +1,6 @@
 import type { Field, Question, StepKind } from '@/lib/format/schema.ts';
 import { outputsOf, thresholdOf } from '@/lib/format/steps.ts';
+import { byStep } from '@/lib/protocol/by-step.ts';
 import type { ProcedureInfo } from '@/lib/protocol/catalog.ts';
 
 export interface Exit {
@@ -21,12 +22,6 @@ export type StepView = ProcedureInfo['step_details'][number] & {
   files: ProcedureInfo['resources'];
   exits: Exit[];
 };
-
-function byStep<Row>(rows: readonly Row[], stepOf: (row: Row) => string): (step: string) => Row[] {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) groups.set(stepOf(row), [...(groups.get(stepOf(row)) ?? []), row]);
-  return (step) => groups.get(step) ?? [];
-}
 
 /** The engine's own rules give each answer's type and the threshold that is in force. */
 function decisionOf(rows: ProcedureInfo['questions']): Pick<StepView, 'questions' | 'outputs'> {

@@ -9,7 +9,7 @@ interface HeaderProps {
   actions?: ReactNode;
 }
 
-export function PageHeader({ title, aside, detail, actions }: HeaderProps) {
+function PageHeader({ title, aside, detail, actions }: HeaderProps) {
   return (
     <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2">
       <div className="min-w-0 flex-1 basis-64">

@@ -10,7 +10,7 @@ const SHORT = 200;
 export const textOf = (value: Json): string =>
   typeof value === 'string' && value ? value : JSON.stringify(value, null, 2);
 
-export function Value({ value }: { value: Json }) {
+function Value({ value }: { value: Json }) {
   const text = textOf(value);
   const look = clsx('whitespace-pre-wrap wrap-anywhere', text !== value && 'font-mono text-xs/5 text-info');
   if (text.length < SHORT) return <div className={look}>{text}</div>;

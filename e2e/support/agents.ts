@@ -4,7 +4,7 @@ import { machine } from './machine.ts';
 export { agentOf } from '../../lib/agents/testing/agents.ts';
 
 /** Gives the last message back, less its one typo. */
-export const corrector = ({ messages }) => messages.at(-1).text.replaceAll('teh', 'the');
+const corrector = ({ messages }) => messages.at(-1).text.replaceAll('teh', 'the');
 
 /** A machine whose every provider, and pack registry, is one scripted server on loopback. */
 export async function agentMachine(files = {}, { script = corrector, server, variables } = {}) {

@@ -33,7 +33,7 @@ export function underLoad(api, clients = 8) {
   };
 }
 
-export async function everyRun(api) {
+async function everyRun(api) {
   const runs = [];
   for (let next = '/runs?limit=1000'; next; ) {
     const { body, headers } = await api.call('GET', next);

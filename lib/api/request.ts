@@ -6,6 +6,7 @@ import { Refusal } from '../engine/refusal.ts';
 import { inMib, LIMITS } from '../format/limits.ts';
 import { faultsOf } from '../format/schema-faults.ts';
 import { sha256 } from '../host/crypto.ts';
+import { readAtMost } from '../host/read-at-most.ts';
 import type { Idempotency } from '../service/run-commands.ts';
 import type { Route } from './route.ts';
 
@@ -17,7 +18,7 @@ const VALUE_BODY_LIMIT = {
 const MOST_FAULTS_NAMED = 10;
 const LONGEST_KEY = 255;
 
-export function checked<Value>(schema: z.ZodType<Value>, input: unknown, what: string): Value {
+function checked<Value>(schema: z.ZodType<Value>, input: unknown, what: string): Value {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   const faults = faultsOf(parsed.error, input).slice(0, MOST_FAULTS_NAMED);
@@ -33,14 +34,9 @@ export async function readBytes({ req }: Context, limit: Route['bodyLimit'] = VA
   if (Number(declared) > limit.bytes) throw new Refusal('limit_exceeded', limit.refusal);
   if (declared !== undefined) return new Uint8Array(await req.raw.arrayBuffer());
 
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (req.raw.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > limit.bytes) throw new Refusal('limit_exceeded', limit.refusal);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await readAtMost((req.raw.body ?? []) as AsyncIterable<Uint8Array>, limit.bytes);
+  if (!bytes) throw new Refusal('limit_exceeded', limit.refusal);
+  return bytes;
 }
 
 export function readBody<Body>(schema: z.ZodType<Body>, bytes: Uint8Array): Body {

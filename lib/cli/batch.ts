@@ -2,13 +2,12 @@ import { type BatchOptions, type BatchTally, Client } from '../client/index.ts';
 import { withCommas } from '../format/limits.ts';
 import { quoteAll } from '../format/wording.ts';
 import { duration, plain, print, tell } from './output.ts';
-import { stopSignals } from './signals.ts';
+import { INTERRUPTED, stopSignals } from './signals.ts';
 
 export type BatchFlags = Pick<BatchOptions, 'workdir' | 'delegate' | 'agent' | 'concurrency' | 'fresh' | 'retryFailed'>;
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
-const INTERRUPTED = 130;
 
 const stopped = ({ done, paused, failed }: BatchTally): number => done + paused + failed;
 const counts = ({ done, paused, failed }: BatchTally): string =>

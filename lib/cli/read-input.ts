@@ -5,6 +5,7 @@ import { Refusal } from '../engine/refusal.ts';
 import { LIMITS } from '../format/limits.ts';
 import type { Json } from '../format/values.ts';
 import { causeOf, errorCode } from '../host/files.ts';
+import { readAtMost } from '../host/read-at-most.ts';
 
 /** The limit is on the value, which a file may spell out with indentation and escapes. */
 const MOST_FILE_BYTES = LIMITS.valueBytes * 4;
@@ -13,14 +14,9 @@ const MOST_FILE_BYTES = LIMITS.valueBytes * 4;
 export async function readInput(source: string): Promise<Json> {
   if (/^\s*[{[]/.test(source)) return parseJson(source, '--input', 'invalid_input');
   const what = source === '-' ? 'Standard input' : source;
-  const chunks: Buffer[] = [];
-  let size = 0;
+  let bytes: Buffer | undefined;
   try {
-    for await (const chunk of source === '-' ? process.stdin : createReadStream(source)) {
-      size += chunk.length;
-      if (size > MOST_FILE_BYTES) throw tooLarge(what);
-      chunks.push(chunk);
-    }
+    bytes = await readAtMost(source === '-' ? process.stdin : createReadStream(source), MOST_FILE_BYTES);
   } catch (error) {
     if (!errorCode(error)) throw error;
     const cause = errorCode(error) === 'ENOENT' ? 'there is no such file' : causeOf(error);
@@ -29,7 +25,7 @@ export async function readInput(source: string): Promise<Json> {
       `${what} cannot be read: ${cause}. --input takes a file, a JSON object, or - for standard input.`,
     );
   }
-  const bytes = Buffer.concat(chunks);
+  if (!bytes) throw tooLarge(what);
   checkBulk(bytes, what);
   return parseJson(bytes, what, 'invalid_input');
 }

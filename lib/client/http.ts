@@ -1,4 +1,5 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject } from '../format/values.ts';
 import { errorCode } from '../host/files.ts';
 import type { Page } from '../protocol/paging.ts';
@@ -84,7 +85,7 @@ export class Http {
       if (response && response.status < 300) return response;
       if (response && (delay === undefined || ![502, 503, 504].includes(response.status)))
         throw this.#refusal(response);
-      await new Promise((resolve) => setTimeout(resolve, delay));
+      await sleep(delay);
     }
   }
 

@@ -17,7 +17,7 @@ export interface Settings {
 const bad = (message: string): AipError => new AipError('invalid_config', message);
 
 /** `where` names the flag, variable or file that gave the address. */
-export function serverUrl(address: string, where: string): string {
+function serverUrl(address: string, where: string): string {
   const text = address.trim();
   // An address on this machine needs no scheme. Elsewhere, guessing one could send a token in the clear.
   const url = URL.parse(/^(localhost|127\.0\.0\.1)(:\d+)?(\/|$)/i.test(text) ? `http://${text}` : text);

@@ -18,7 +18,7 @@ export function reversed(edges: Edges): Edges {
 }
 
 /** Adds to `found`, and does not go on through what was already there. */
-export function reachable(edges: Edges, from: readonly number[], found = new Set<number>()): Set<number> {
+function reachable(edges: Edges, from: readonly number[], found = new Set<number>()): Set<number> {
   const pending = [...from];
   for (const index of pending) {
     if (found.has(index)) continue;

@@ -5,9 +5,9 @@ import { isObject, type JsonObject } from './values.ts';
 import { hintsFrom, nearest, quote } from './wording.ts';
 
 /** In the frontmatter's `metadata`: the steps that only a second person may answer. */
-export const APPROVALS_KEY = 'aip-approvals';
+const APPROVALS_KEY = 'aip-approvals';
 /** In the frontmatter's `metadata`: `worker`, where only workers may report the results of scripts and models. */
-export const EXECUTOR_KEY = 'aip-executor';
+const EXECUTOR_KEY = 'aip-executor';
 const KEYS = [APPROVALS_KEY, EXECUTOR_KEY, SPOT_CHECK_KEY];
 
 type Metadata = Readonly<Record<string, unknown>>;

@@ -25,3 +25,6 @@ export function positionAt(text: string, offset: number): Position {
 /** Text copied from a web page brings these, and they cannot be seen. */
 export const NO_BREAK_SPACE = '\u00a0';
 export const NO_BREAK_SPACE_FIX = 'A no-break space stands where a plain space must. Type it again.';
+
+/** Orders texts alike in every locale. */
+export const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);

@@ -2,7 +2,7 @@ import type { Env } from '../host/paths.ts';
 import { KEY_VARIABLES } from './providers.ts';
 
 /** A key is kept under this service, with its variable's name as the account. */
-export const KEYCHAIN_SERVICE = 'aip';
+const KEYCHAIN_SERVICE = 'aip';
 
 export interface FoundKey {
   value: string;

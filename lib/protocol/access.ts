@@ -76,8 +76,6 @@ export const adminEntrySchema = z.object({
   detail: jsonObjectSchema,
 });
 
-export const healthSchema = z.object({ status: z.literal('ok') });
-
 export type Principal = z.output<typeof principalSchema>;
 export type AddPrincipalRequest = z.input<typeof addPrincipalRequest>;
 export type ChangePrincipalRequest = z.output<typeof changePrincipalRequest>;

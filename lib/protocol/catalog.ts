@@ -8,7 +8,7 @@ import { pageQuery, queryInt } from './paging.ts';
 const text = z.string();
 const texts = z.array(text);
 
-export const issueSchema = z.object({
+const issueSchema = z.object({
   path: text,
   kind: z.enum(ISSUE_KINDS),
   message: text,

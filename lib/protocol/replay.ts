@@ -4,7 +4,7 @@ import { queryInt } from './paging.ts';
 
 const text = z.string();
 
-export const LONGEST_REPLAY = 100_000;
+const LONGEST_REPLAY = 100_000;
 
 export const replayQuery = z.strictObject({
   /** How many of the name's newest runs are replayed. */
@@ -28,5 +28,4 @@ export const replayReportSchema = z.object({
 });
 
 export type ReplayQuery = z.output<typeof replayQuery>;
-export type ReplayRequest = z.input<typeof replayRequest>;
 export type ReplayReport = z.output<typeof replayReportSchema>;

@@ -19,7 +19,7 @@ const version = z.int().min(0);
 /** The engine checks these against the step, and names each key that is wrong. */
 const anyJson = z.unknown() as z.ZodType<Json, Json>;
 
-export const LONGEST_WAIT_SECONDS = 25;
+const LONGEST_WAIT_SECONDS = 25;
 
 export const startRequest = z.strictObject({
   name: text,

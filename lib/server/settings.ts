@@ -10,7 +10,7 @@ const word = <const Words extends readonly [string, ...string[]]>(words: Words) 
 const text = z.string().min(1);
 const token = z.string().regex(/^[!-~]+$/, 'must be printable ASCII with no spaces, and not empty');
 
-export const NEO4J_URI = /^(neo4j|bolt)(\+s|\+ssc)?:\/\/[^@\s]+$/;
+const NEO4J_URI = /^(neo4j|bolt)(\+s|\+ssc)?:\/\/[^@\s]+$/;
 const neo4jUri = z
   .string()
   .regex(NEO4J_URI, 'must be an address such as neo4j+s://host, with no user or password in it');

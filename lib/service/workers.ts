@@ -10,7 +10,7 @@ import type { RunParts } from './parts.ts';
 import { demandRuns } from './run-access.ts';
 
 /** A worker that has not polled for this long has lost its runs to the others. */
-export const WORKER_ALIVE_SECONDS = 30;
+const WORKER_ALIVE_SECONDS = 30;
 const JOBS_PER_POLL = 32;
 /** Few, so that one worker does not sit on pauses that another is free to answer. */
 const PAUSES_PER_POLL = 4;

@@ -19,7 +19,7 @@ function named(name: string, steps: object[], files: Files): Files {
   };
 }
 
-export const example = (name: string): Files =>
+const example = (name: string): Files =>
   Object.fromEntries(readExample(name).files.map(({ path, bytes }) => [path, Buffer.from(bytes).toString()]));
 
 /** billing-support, with each [text, replacement] applied to its SKILL.md. */

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
+import { byText } from '../../format/text.ts';
 import { Results } from '../lua/vm.ts';
 import { flag, list, settings, text, texts } from '../values.ts';
 import { normalise, pathInfo } from '../workspace/file-info.ts';
-import { byText, globMatcher } from '../workspace/globs.ts';
+import { globMatcher } from '../workspace/globs.ts';
 import { type ApiModule, define } from './define.ts';
 
 const place = text.transform(normalise);

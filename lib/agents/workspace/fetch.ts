@@ -1,6 +1,7 @@
 import { inMib } from '../../format/limits.ts';
 import { quote } from '../../format/wording.ts';
 import { errorCode } from '../../host/files.ts';
+import { readAtMost } from '../../host/read-at-most.ts';
 import { fail, messageOf } from '../errors.ts';
 
 export interface WebRequest {
@@ -24,14 +25,8 @@ export interface WebReply {
 const PUBLIC_HEADERS = /^(user-agent|accept|accept-language|content-type)$/;
 
 async function bodyOf({ body }: Response, mostBytes: number): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > mostBytes) fail(`the reply is over the limit of ${inMib(mostBytes)}`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await readAtMost((body ?? []) as AsyncIterable<Uint8Array>, mostBytes);
+  return bytes ?? fail(`the reply is over the limit of ${inMib(mostBytes)}`);
 }
 
 /** Any status is a reply. It fails only where there is none. */

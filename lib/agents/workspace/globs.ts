@@ -1,6 +1,7 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { glob } from 'tinyglobby';
+import { byText } from '../../format/text.ts';
 import { kindOf } from '../target.ts';
 import type { Workspace } from './workspace.ts';
 import { DRAFT_SUFFIX } from './writes.ts';
@@ -12,8 +13,6 @@ const SKIPPED_FILES = ['.DS_Store', 'Thumbs.db', '*.swp', `*${DRAFT_SUFFIX}`, `*
 const literalParentheses = (pattern: string): string => pattern.replace(/(?<!\\)[()|]/g, '\\$&');
 const withoutDot = (place: string): string => place.replace(/^(\.\/)+/, '');
 const isExclusion = (pattern: string): boolean => pattern.startsWith('!');
-
-export const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Whether a path matches one of the globs, and none of those that start with `!`. */
 export function globMatcher(globs: readonly string[]): (place: string) => boolean {

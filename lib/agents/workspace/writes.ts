@@ -51,7 +51,7 @@ export class Draft {
   }
 }
 
-export async function withDraft(target: string, fill: (draft: string) => Promise<void>): Promise<void> {
+async function withDraft(target: string, fill: (draft: string) => Promise<void>): Promise<void> {
   const draft = new Draft(target);
   try {
     await fill(draft.path);

@@ -1,3 +1,4 @@
+import { byStep } from '../../protocol/by-step.ts';
 import type { ProcedureInfo } from '../../protocol/catalog.ts';
 import { indent, oneLine, paint, plain } from '../output.ts';
 
@@ -6,12 +7,6 @@ export const section = (title: string, lines: readonly string[]): string[] =>
 
 const prose = (text: string): string => plain(text.trim());
 const bullets = (items: readonly string[]): string[] => items.map((item) => `- ${prose(item)}`);
-
-function byStep<Row>(rows: readonly Row[], stepOf: (row: Row) => string): (step: string) => Row[] {
-  const groups = new Map<string, Row[]>();
-  for (const row of rows) groups.set(stepOf(row), [...(groups.get(stepOf(row)) ?? []), row]);
-  return (step) => groups.get(step) ?? [];
-}
 
 function flow(info: ProcedureInfo): string[] {
   const next = new Map(info.edges.map(({ from, to }) => [from, to]));

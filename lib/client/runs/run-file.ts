@@ -36,7 +36,7 @@ export interface Handle {
 export const runsFolder = (env: Env): string => path.join(aipHome(env), 'runs');
 export const runFilePath = (runId: string, env: Env): string => path.join(runsFolder(env), `${runId}.json`);
 
-export function pauseOf(reply: Reply): NonNullable<Handle['pause']> {
+function pauseOf(reply: Reply): NonNullable<Handle['pause']> {
   const {
     run_id: _id,
     name: _name,

@@ -11,7 +11,7 @@ export const WORKER = { id: 's1', name: 'worker', kind: 'service' };
 export const AT = '2026-01-01T00:00:00.000Z';
 
 /** Everything that the engine is given is frozen, so any test fails if it writes to it. */
-export function frozen(value) {
+function frozen(value) {
   if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
   if (value instanceof Map) {
     value.set = value.delete = () => {

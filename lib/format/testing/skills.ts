@@ -31,7 +31,7 @@ export const folderOf = (files, rest = {}) => ({
 export const validate = (files, rest = {}) => validateSkill(folderOf(files, rest), sha256);
 
 /** `{ a: 'string' }`, as a step's inputs or outputs. */
-export const fields = (types) => Object.entries(types).map(([name, type]) => ({ name, type }));
+const fields = (types) => Object.entries(types).map(([name, type]) => ({ name, type }));
 
 export const NOUL = { type: 'noul', instructions: 'Is it so?' };
 export const choice = (...labels) => ({

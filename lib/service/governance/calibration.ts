@@ -1,6 +1,7 @@
 import type { Question, StepOf } from '../../format/schema.ts';
 import { spotCheckRate } from '../../format/spot-check.ts';
 import { thresholdOf } from '../../format/steps.ts';
+import { byText } from '../../format/text.ts';
 import type { Calibration } from '../../protocol/calibration.ts';
 import type { GovernanceQuery } from '../../protocol/governance.ts';
 import { NOTED, type Store, type Sum } from '../../store/store.ts';
@@ -8,7 +9,7 @@ import type { RunParts } from '../parts.ts';
 import { Evidence, type Review } from './evidence.ts';
 import { type ModelAnswer, readAnswerKey } from './model-answers.ts';
 import { tallyOf } from './tally.ts';
-import { byText, RUN_IDS_SHOWN, windowOf } from './window.ts';
+import { RUN_IDS_SHOWN, windowOf } from './window.ts';
 
 type Decision = StepOf<'decision'>;
 type Labels = Pick<

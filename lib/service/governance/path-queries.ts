@@ -1,11 +1,12 @@
 import type { Step } from '../../format/schema.ts';
 import { exitsOf } from '../../format/steps.ts';
+import { byText } from '../../format/text.ts';
 import { own } from '../../format/values.ts';
 import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
 import type { RunParts } from '../parts.ts';
 import { loopsOf } from './loops.ts';
 import { KEY } from './tally.ts';
-import { byText, Count, readWindow, windowOf } from './window.ts';
+import { Count, readWindow, windowOf } from './window.ts';
 
 /** The ways out of a step, each with the key that counts it. */
 const countedExits = (step: Step): { value: string | null; to: string; key: string }[] =>

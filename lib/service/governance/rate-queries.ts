@@ -1,9 +1,10 @@
 import { unseal } from '../../engine/chain.ts';
 import type { StepKind, StepOf } from '../../format/schema.ts';
+import { byText } from '../../format/text.ts';
 import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
 import type { RunParts } from '../parts.ts';
 import { KEY } from './tally.ts';
-import { byText, Count, type RevisionRuns, readWindow } from './window.ts';
+import { Count, type RevisionRuns, readWindow } from './window.ts';
 
 const MODEL_RESOLVERS = ['llm', 'typesafe'];
 

@@ -1,5 +1,6 @@
 import type { Procedure } from '../../format/procedure.ts';
 import { revisionId } from '../../format/revision.ts';
+import { byText } from '../../format/text.ts';
 import type { GovernanceQuery } from '../../protocol/governance.ts';
 import type { RevisionRef, RunGroup, Tally, Window } from '../../store/store.ts';
 import type { RunParts } from '../parts.ts';
@@ -52,8 +53,6 @@ async function withTally({ store }: RunParts, group: RunGroup): Promise<Group> {
   const { counts, waits } = await tallyOf(store, group.newest[0]?.id ?? '');
   return { ...group, counts, waits };
 }
-
-export const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
 /** By name; then the revision that was run last comes first. */
 export async function readWindow(
