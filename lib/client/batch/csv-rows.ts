@@ -1,4 +1,4 @@
-import { type Info, parse } from 'csv-parse/sync';
+import { CsvError, parse } from 'csv-parse/sync';
 import { Refusal } from '../../engine/refusal.ts';
 import type { Json, JsonObject, ValueType } from '../../format/values.ts';
 import { didYouMean, quote, quoteAll } from '../../format/wording.ts';
@@ -10,6 +10,8 @@ const DELIMITERS = [',', ';', '\t', '|'];
 /** A title, a date or Excel's `sep=;` may come before the header. */
 const HEADER_WITHIN = 20;
 const TOTALS = /^((grand )?totals?|sum):?$/i;
+const SUBTOTAL = /^sub[- ]?totals?:?$/i;
+const FORMULA_ERROR = /^#(N\/A|(REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|ERROR)!|NAME\?)$/;
 
 interface Line {
   cells: string[];
@@ -39,15 +41,28 @@ function columnsFor(name: string, header: readonly string[]): number[] {
 
 /** With `most`, it is only looking for the header, and passes over what it cannot read. */
 function linesOf(text: string, delimiter: string, most?: number): Line[] {
-  const options = { delimiter, to: most, trim: true, relax_column_count: true, info: true };
-  const records = parse(text, {
-    ...options,
-    relax_quotes: true,
-    skip_records_with_error: most !== undefined,
-  }) as unknown as { record: string[]; info: Info }[];
-  return records
-    .filter(({ record }) => record.some(Boolean))
-    .map(({ record, info }) => ({ cells: record, line: info.lines }));
+  const lines: Line[] = [];
+  try {
+    parse(text, {
+      delimiter,
+      to: most,
+      trim: true,
+      relax_column_count: true,
+      relax_quotes: true,
+      skip_records_with_error: most !== undefined,
+      on_record(cells: string[], { lines: line }) {
+        lines.push({ cells, line });
+        return null;
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    // With these options only a quote can be wrong. The parser names the line where it gave up, which may be the last.
+    throw new Error(
+      `The row at line ${(lines.at(-1)?.line ?? 0) + 1} has a cell that starts with a quote and does not end with one. Put quotes around the whole cell, and double those inside it`,
+    );
+  }
+  return lines.filter(({ cells }) => cells.some(Boolean));
 }
 
 function tableWith(text: string, delimiter: string, names: string[]): Table | Error | undefined {
@@ -73,7 +88,7 @@ function tableIn(text: string, file: string, names: string[]): Table {
     found.push(table);
   }
   const [first] = found.filter((each) => each !== undefined);
-  if (first instanceof Error) throw badBatch(`${file} is not valid CSV. ${first.message.slice(0, 200)}.`);
+  if (first instanceof Error) throw badBatch(`${file} is not valid CSV. ${first.message}.`);
   if (first) return first;
 
   const headings = (text.trimStart().split('\n', 1)[0] ?? '')
@@ -91,14 +106,34 @@ const badRow = (message: string): Refusal => new Refusal('invalid_input', messag
 function cellValue(cell: string | undefined, name: string, type: ValueType, style: NumberStyle): Json {
   if (cell === undefined || (cell === '' && type !== 'string'))
     throw new Refusal('invalid_input', `${name} is missing.`, { missing: [name], invalid: [] });
+  if (FORMULA_ERROR.test(cell)) {
+    const message = `${name} is ${cell}, which a spreadsheet shows for a formula that failed.`;
+    throw new Refusal('invalid_input', message, { missing: [], invalid: [name] });
+  }
   if (type === 'integer' || type === 'string') refuseRounded(cell, name);
   if (isNumeric(type)) return readTyped(plainNumber(cell, name, style), type, name);
   return readTyped(type === 'boolean' ? cell.replace(/^1$/, 'yes').replace(/^0$/, 'no') : cell, type, name);
 }
 
+/** Files that were joined end to end repeat their header. Under one in another order, every row would be misread. */
+function withoutHeaders({ header, body }: Table, file: string): Line[] {
+  const headings = header.map(folded);
+  const named = headings.filter(Boolean);
+  return body.filter(({ cells, line }) => {
+    if (named.length < 2) return !header.every((heading, at) => cells[at] === heading);
+    if (!cells.every((cell) => cell === '' || named.includes(folded(cell)))) return true;
+    const found = cells.map(folded);
+    if (!named.every((heading) => found.includes(heading))) return true;
+    if (headings.every((heading, at) => (found[at] ?? '') === heading)) return false;
+    throw badBatch(`${file} has a second header at line ${line}, with its columns in another order. Split it there.`);
+  });
+}
+
 export function csvRows(text: string, file: string, types: InputTypes): BatchFile {
   const names = Object.keys(types);
-  const { delimiter, header, body } = tableIn(text.replace(/\r\n?/g, '\n'), file, names);
+  const table = tableIn(text.replace(/\r\n?/g, '\n'), file, names);
+  const { delimiter, header } = table;
+  const body = withoutHeaders(table, file);
   const columns = Object.entries(types).map(([name, type]) => {
     const [at = 0, twin] = columnsFor(name, header);
     if (twin !== undefined) throw badBatch(`${file} has two columns for ${quote(name)}. Rename or remove one.`);
@@ -110,23 +145,25 @@ export function csvRows(text: string, file: string, types: InputTypes): BatchFil
   // Semicolons come from where the comma is the decimal mark, and nobody gives an integer three decimals.
   const styleOf = (type: ValueType): NumberStyle => ({ marks, pointIsLikely: delimiter !== ';' && type === 'float' });
 
-  const inputOf = (cells: string[]): JsonObject => {
+  // Notes of one cell may stand under the totals.
+  const last = body.findLast(({ cells }) => cells.filter(Boolean).length > 1)?.line ?? 0;
+  const inputOf = ({ cells, line }: Line): JsonObject => {
     if (cells.slice(header.length).some(Boolean)) {
       throw badRow(
         `The row has ${cells.length} cells, and the header ${header.length}. A cell that holds ${JSON.stringify(delimiter)} needs quotes around it.`,
       );
     }
-    if (header.length > 1 && cells === body.at(-1)?.cells && TOTALS.test(cells.find(Boolean) ?? ''))
+    const label = header.length > 1 ? (cells.find(Boolean) ?? '') : '';
+    if (SUBTOTAL.test(label))
+      throw badRow('This looks like a subtotal. Remove it, and use --input if it is one to run.');
+    if (line >= last && TOTALS.test(label))
       throw badRow("This looks like the sheet's totals. Remove it, or move it up if it is a row to run.");
     return Object.fromEntries(
       columns.map(({ name, type, at }) => [name, cellValue(cells[at], name, type, styleOf(type))]),
     );
   };
   return {
-    // Files that were joined end to end repeat their header.
-    rows: body
-      .filter(({ cells }) => !header.every((heading, at) => cells[at] === heading))
-      .map(({ cells, line }) => rowOf(`${file}, line ${line}`, types, () => inputOf(cells))),
+    rows: body.map((row) => rowOf(`${file}, line ${row.line}`, types, () => inputOf(row))),
     unusedColumns: header.filter((heading, at) => heading && !columns.some((column) => column.at === at)),
   };
 }

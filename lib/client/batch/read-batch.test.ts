@@ -15,6 +15,7 @@ async function read(content, types = TYPES, name = 'rows.csv') {
 test.each([
   `full_name,amount,paid\n${NAME},1234.5,true`,
   `\uFEFFFull Name,Amount,Paid\r\n${NAME},"1,234.50",TRUE\r\n,,\r\n`,
+  `full_name,amount,paid,\n${NAME},1234.5,true,\n\uFEFFFull Name,Amount,Paid\n`,
   `sep=;\nfull_name;amount;paid\n${NAME};1.234,50;yes\n`,
   `Claims for March,,,\n\n,paid,amount,full_name\n,1, 1234.5, ${NAME}\n`,
   `id\tfull_name\tamount\tpaid\r\t${NAME}\t1 234,5\ty\rid\tfull_name\tamount\tpaid\r`,
@@ -31,6 +32,8 @@ test('text stays as it was typed, and a lone column keeps its commas', async () 
 test.each([
   ['a,"$1,234.50",yes', 'line 2: amount is "$1,234.50", and must be a number with no unit'],
   ['a,,yes', 'line 2: amount is missing'],
+  ['#N/A,1,yes', 'line 2: full_name is #N/A, which a spreadsheet shows for a formula that failed'],
+  ['Subtotal,9,yes', 'line 2: This looks like a subtotal'],
   ['a,1,maybe', 'line 2: paid must be yes or no'],
   ['a,b,1,yes', 'line 2: The row has 4 cells, and the header 3'],
   ['a,9007199254740993,yes', 'line 2: amount must be under 2^53'],
@@ -64,10 +67,17 @@ test('a last row of totals is not run', async () => {
   ]);
 });
 
+test('nor is one with a note under it', async () => {
+  const rows = await read('payee,amount\nAda,3\nTotal,3\n,\nPrinted on 3 May,\n', { payee: 'string', amount: 'float' });
+  expect(rows[1]).toContain("line 3: This looks like the sheet's totals");
+});
+
 test.each([
   ['full_name,amuont,paid\na,1,y', 'has no column "amount". Did you mean "amuont"?'],
   ['full_name,amount,amount,paid\n', 'two columns for "amount"'],
-  ['full_name,amount,paid\n"a,1,y\nb,2,y', 'is not valid CSV'],
+  ['full_name,amount,paid\n"a,1,y\nb,2,y', 'is not valid CSV. The row at line 2 has a cell that starts with a quote'],
+  ['full_name,amount,paid\n"a\nb",1,y\n\n"Al" Bo,2,y', 'The row at line 5 has a cell that starts with a quote'],
+  ['full_name,amount,paid\na,1,y\nfull_name,paid,amount\nb,0,1', 'a second header at line 3'],
   [Buffer.from('full_name,amount,paid\nZoë,1,y', 'latin1'), 'save it as "CSV UTF-8"'],
   [' \n', 'is empty'],
 ])('the file %j is refused whole', async (content, message) => {
