@@ -56,6 +56,14 @@ describe.each(['folder', 'served'])('a %s batch', (where) => {
     if (server) expect(await server.get('/runs?status=paused')).toMatchObject([{ run_id: linesOf(ended)[5].run_id }]);
   });
 
+  test('takes up a row that was mended after its script failed, and repeats no other', async () => {
+    const { batch, marks, setRows } = await setUp(where, [1, 13]);
+    await batch().ended;
+    setRows([1, 14]);
+    expect(linesOf(await batch().ended).map(({ state }) => state.n)).toEqual([1, 14]);
+    expect(marks()).toHaveLength(3);
+  });
+
   test('goes on after a kill, and repeats no row', async () => {
     let stalled = true;
     const { batch, marks, requests, server } = await setUp(where, [1, 2, 3, 4, 5, 6], (n) =>
@@ -119,6 +127,34 @@ test('a mended file runs only what is new, and a failed script only when asked',
   setRows([1, 7]);
   expect((await batch().ended).stderr).toContain('has changed since it was last run');
   expect(await marksAfter('--fresh')).toEqual([0, 6]);
+});
+
+test('rows that could not be read for a while keep their runs', async () => {
+  const { batch, marks, setRows } = await setUp('folder', [1, 2]);
+  const first = linesOf(await batch().ended);
+  for (const rows of [['one', 'two'], [], [1, 'two']]) {
+    setRows(rows);
+    expect((await batch().ended).stderr).toMatch(/\d rows: /);
+  }
+  setRows([1, 2]);
+  expect(linesOf(await batch().ended)).toEqual(first);
+  expect(marks()).toHaveLength(2);
+});
+
+test('a row whose script a killed batch was running is waited for, and never called paused', async () => {
+  const files = nodeSkill([nodeStep('work', N, {}, 'end'), end(N)], `mark(); await until('go');`);
+  const { batch, marks, write, server, aip } = await setUp('served', [1], undefined, files);
+  const first = batch();
+  await eventually(() => expect(marks()).toHaveLength(1));
+  first.child.kill('SIGKILL');
+  write({ go: '' });
+  await first.ended;
+  const second = batch();
+  await eventually(() => expect(second.seen.stderr).toContain('Waiting for scripts'));
+  // Quicker than the lease's lapse, and it ends the wait in the same way.
+  await aip('cancel', (await server.get('/runs'))[0].run_id);
+  expect(linesOf(await second.ended)).toMatchObject([{ error: 'cancelled' }]);
+  expect(marks()).toHaveLength(1);
 });
 
 test.each([['--fresh'], ['--batch', 'rows.csv', '--input', '{}'], ['--agent', 'haiku']])(

@@ -54,6 +54,7 @@ export async function runBatch(target: string, file: string, flags: BatchFlags):
     bar.clear();
     tell('Finishing the rows that are under way. Ctrl-C again stops them.');
   });
+  let toldOfLeases = false;
   const tally = await new Client().batch(target, file, {
     ...flags,
     signal: first,
@@ -65,6 +66,12 @@ export async function runBatch(target: string, file: string, flags: BatchFlags):
         tell(`${startedBefore} of ${rows} rows were started before, and keep their runs. --fresh runs them anew.`);
       if (rows > 0) bar.draw({ rows, done: 0, paused: 0, failed: 0 });
     },
+    onHeld() {
+      if (toldOfLeases) return;
+      toldOfLeases = true;
+      bar.clear();
+      tell('Waiting for scripts that another process was running. If it was killed, they fail within half a minute.');
+    },
     onResult(result) {
       if (process.stdout.isTTY) bar.clear();
       print(JSON.stringify(result));
@@ -72,7 +79,9 @@ export async function runBatch(target: string, file: string, flags: BatchFlags):
     onProgress: (progress) => bar.draw(progress),
   });
   bar.clear();
-  tell([`${withCommas(tally.rows)} rows: ${counts(tally)}.`, ...advice(tally)].join('\n'));
+  tell(
+    [`${withCommas(tally.rows)} ${tally.rows === 1 ? 'row' : 'rows'}: ${counts(tally)}.`, ...advice(tally)].join('\n'),
+  );
   if (stopped(tally) < tally.rows) process.exitCode = INTERRUPTED;
   else if (tally.failed > 0) process.exitCode = 1;
 }

@@ -5,8 +5,10 @@ import { sha256 } from '../../host/crypto.ts';
 import { aipHome } from '../../host/paths.ts';
 import type { ProcedureInfo } from '../../protocol/catalog.ts';
 import type { Connection } from '../connection.ts';
-import { AipError, type ErrorOutcome } from '../errors.ts';
+import { AipError, type ErrorOutcome, RunError } from '../errors.ts';
+import type { ResumeOptions } from '../runs/driver.ts';
 import type { RunOutcome } from '../runs/outcomes.ts';
+import type { Handle } from '../runs/run-file.ts';
 import type { Runner, RunOptions } from '../runs/runner.ts';
 import { Journal } from './journal.ts';
 import { readBatch } from './read-batch.ts';
@@ -35,6 +37,8 @@ export interface BatchOptions extends Pick<RunOptions, 'workdir' | 'delegate' | 
   /** Stop those too. */
   interrupt?: AbortSignal;
   onBegin?(plan: { rows: number; startedBefore: number; unusedColumns: string[] }): void;
+  /** Called as a row starts to wait for a script that an earlier process was running. */
+  onHeld?(): void;
   /** Called in the order of the file. */
   onResult?(result: RowResult): void;
   /** Called as each row stops. */
@@ -76,11 +80,12 @@ export class Batch {
     if (signal) setMaxListeners(0, signal);
     const journal = new Journal(this.#journalFile(target, file));
     try {
-      onBegin?.({ rows: rows.length, startedBefore: this.#reconcile(journal, keys, file), unusedColumns });
+      const startedBefore = await this.#reconcile(journal, keys, file);
+      onBegin?.({ rows: rows.length, startedBefore, unusedColumns });
       return await this.#each(rows, concurrency + spare, (input, at) => {
         const key = keys[at] as string;
         const earlier = journal.runs.get(key);
-        if (earlier) return this.#runner.takeUp(earlier, { ...driving, retry });
+        if (earlier) return this.#takeUp(earlier, { ...driving, retry });
         return start(input, { ...driving, onStart: (run) => journal.add(key, run) }, `${journal.id}-${key}`);
       });
     } finally {
@@ -95,17 +100,45 @@ export class Batch {
     return path.join(aipHome(env), 'batches', `${name}.jsonl`);
   }
 
-  /** Gives the number of rows that have a run already. */
-  #reconcile(journal: Journal, keys: readonly string[], file: string): number {
-    const kept = this.#options.fresh ? 0 : keys.filter((key) => journal.runs.has(key)).length;
-    const gone = journal.runs.size - kept;
-    if (kept > 0 && gone > 0) {
+  /** Gives the number of rows that have a run already. The journal is emptied only for a file of other work. */
+  async #reconcile(journal: Journal, keys: readonly string[], file: string): Promise<number> {
+    if (this.#options.fresh) journal.clear();
+    const present = new Set(keys);
+    const gone = [...journal.runs].filter(([key]) => !present.has(key)).map(([, run]) => run);
+    const kept = journal.runs.size - gone.length;
+    // A row that cannot be read today may be one that was run.
+    const unread = keys.filter((key) => key === '').length;
+    if (gone.length <= unread || unread === keys.length) return kept;
+    if (kept === 0) journal.clear();
+    else if (!(await this.#haveFailed(gone, gone.length - unread))) {
       throw badBatch(
-        `${file} has changed since it was last run: ${gone} of those rows are gone and ${kept} remain, which may be the same work or new work. To run every row, add --fresh. To run only some, put them in another file.`,
+        `${file} has changed since it was last run: ${gone.length} of those rows are gone and ${kept} remain, which may be the same work or new work. To run every row, add --fresh. To run only some, put them in another file.`,
       );
     }
-    if (gone > 0 || this.#options.fresh) journal.clear();
     return kept;
+  }
+
+  /** Whether that many of the runs stand at a failure. To mend or remove such a row does not make the file new work. */
+  async #haveFailed(runs: readonly Handle[], least: number): Promise<boolean> {
+    let others = runs.length - least;
+    for (const { run_id } of runs) {
+      const failed = await this.#runner.look(run_id, {}).then(
+        () => false,
+        (error) => error instanceof RunError,
+      );
+      if (!failed && --others < 0) return false;
+    }
+    return true;
+  }
+
+  /** A killed batch leaves leases behind. Until one lapses its row looks paused, though nobody will take it further. */
+  async #takeUp(run: Handle, options: ResumeOptions): Promise<RunOutcome> {
+    const { signal, onHeld } = this.#options;
+    const outcome = await this.#runner.takeUp(run, options);
+    if (outcome.paused !== 'waiting' || outcome.delegated || !outcome.claimed_by) return outcome;
+    onHeld?.();
+    await this.#runner.look(run.run_id, { wait: true, signal });
+    return signal?.aborted ? outcome : this.#takeUp(run, options);
   }
 
   async #each(
