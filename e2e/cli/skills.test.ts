@@ -78,6 +78,7 @@ test('aip new keeps its sources, gives a procedure that runs, and overwrites not
   const { aip, write, read, cwd } = machine();
   write({
     'my runbook.md': '\uFEFFÉtape 1\r\n',
+    'old/.env': 'KEY=secret',
     'old/SKILL.md': 'Old.',
     'old/.git/HEAD': '',
     'other/my runbook.md': '',
@@ -88,6 +89,8 @@ test('aip new keeps its sources, gives a procedure that runs, and overwrites not
     'Old.',
   ]);
   expect(existsSync(path.join(cwd, 'refunds/source/old/.git'))).toBe(false);
+  expect(existsSync(path.join(cwd, 'refunds/source/old/.env'))).toBe(false);
+  expect(read('refunds/source/COVERAGE.md')).toContain('| All | old/.env | Hidden');
   expect(await aip('validate', 'refunds')).toMatchObject({ code: 0, stderr: '' });
   expect((await aip('run', './refunds', '-i', { request: 'x' })).json.paused).toBe('client_task');
 

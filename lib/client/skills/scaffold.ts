@@ -53,25 +53,33 @@ steps:
 \`\`\`
 `;
 
-const coverage = (sources: readonly string[]): string =>
+const inSource = (place: string): string => place.slice('source/'.length);
+
+const coverage = (sources: readonly string[], hidden: readonly string[]): string =>
   [
     '# Coverage\n\nWhere each rule of the source went, and what was left out.\n',
     ...sources.map((source) => `## ${source}\n\n| Lines | Rule | Where it is now |\n|---|---|---|\n`),
-    '## Left out\n\n| Lines | What | Why |\n|---|---|---|\n',
+    `## Left out\n\n| Lines | What | Why |\n|---|---|---|\n${hidden.map((name) => `| All | ${name} | Hidden, so not copied |\n`).join('')}`,
     '## Not in the source\n\n| What was assumed | Why |\n|---|---|\n',
   ].join('\n');
 
-/** Each file, or each folder with all that it holds, goes under `source/` by its own name. */
-function sourcesOf(places: readonly string[]): SkillFile[] {
+/**
+ * Each file, or each folder with what it holds, goes under `source/` by its own name. That gets published, so what is
+ * hidden in a folder, such as `.env`, stays behind.
+ */
+function sourcesOf(places: readonly string[]): { sources: SkillFile[]; hidden: string[] } {
   const queue = places.map((from) => ({ from, to: `source/${path.basename(path.resolve(from))}` }));
   const files = new Map<string, SkillFile>();
+  const hidden: string[] = [];
   let size = 0;
   for (const { from, to } of queue) {
     if (!existsSync(from)) throw new NotFound('not_found', `There is no file ${from} to take with --from.`);
     const stats = statSync(from);
     if (stats.isDirectory()) {
-      for (const name of readdirSync(from).filter((entry) => !isSkippedFolder(entry)))
-        queue.push({ from: path.join(from, name), to: `${to}/${name}` });
+      for (const name of readdirSync(from).filter((entry) => !isSkippedFolder(entry) && !isSkipped(entry))) {
+        if (name.startsWith('.')) hidden.push(`${to}/${name}`);
+        else queue.push({ from: path.join(from, name), to: `${to}/${name}` });
+      }
     } else if (stats.isFile() && !isSkipped(to)) {
       // Many file systems take no notice of case.
       const key = to.toLowerCase();
@@ -83,17 +91,20 @@ function sourcesOf(places: readonly string[]): SkillFile[] {
       files.set(key, { path: to, bytes: readFileSync(from), mode: stats.mode & 0o777 });
     }
   }
-  return [...files.values()];
+  return { sources: [...files.values()], hidden };
 }
 
 /** Writes `<out>/<name>`: the smallest procedure that runs, with its source material kept byte for byte. */
 export function scaffold(name: string, from: readonly string[], out: string): string {
   if (!NAME_PATTERN.test(name)) throw new AipError('invalid_request', `The name ${quote(name)} must be ${NAME_RULE}.`);
-  const sources = sourcesOf(from);
+  const { sources, hidden } = sourcesOf(from);
   const texts = {
     'SKILL.md': skillMd(name),
     'assets/work.md': 'Handle this request, and give the outcome as `result`.\n\n{request}\n',
-    [COVERAGE]: coverage(sources.map((file) => file.path.slice('source/'.length))),
+    [COVERAGE]: coverage(
+      sources.map((file) => inSource(file.path)),
+      hidden.map(inSource),
+    ),
   };
   const files = [
     ...Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text), mode: 0o644 })),
