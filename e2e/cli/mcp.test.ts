@@ -57,6 +57,18 @@ test('a refusal names its cause, and leads back to the pause', async () => {
   expect(await follow(await follow(stale), { answer: { reply: '' } })).toMatchObject({ done: true });
 });
 
+test('a blank that was not filled in is refused, as an input and as an answer', async () => {
+  const { client, call, follow, server } = await billingSupport();
+  const sendUnfilled = ({ next }) => client.callTool({ name: next.tool, arguments: next.arguments });
+  const refusal = { isError: true, content: [{ text: expect.stringContaining('is still the blank') }] };
+  const described = await call('describe_procedure', { procedure: 'billing-support' });
+  expect(await sendUnfilled(described)).toMatchObject(refusal);
+  expect(await sendUnfilled(await follow(await follow(described, { input: INPUT }), { answer: CALM }))).toMatchObject(
+    refusal,
+  );
+  expect(await server.get('/runs')).toMatchObject([{ status: 'paused', step: 'reply' }]);
+});
+
 test("a model's failure and its doubt each say what to send", async () => {
   const models = await modelServer([{ status: 401 }, { answers: { billing: noul(1), tone: chose('angry', 0.5) } }]);
   const { call, follow } = await billingSupport({ ...models.env, TYPESAFE_API_KEY: TEST_KEY });

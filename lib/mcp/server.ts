@@ -14,7 +14,12 @@ const procedure = z
   .min(1)
   .describe('A name from search_procedures, name@revision, or the path of a skill folder');
 const runId = z.string().regex(RUN_ID, 'must be the run_id of an earlier reply').describe('From an earlier reply');
-const values = z.record(z.string(), z.unknown());
+/** Any other blank of `next` fails its type. This one would go on the record as if it were the work. */
+const { text: BLANK } = blanksFor({ text: 'string' as const }, typePhrase);
+const values = z.record(
+  z.string(),
+  z.unknown().refine((value) => value !== BLANK, `is still the blank ${BLANK}. Put the real text in its place`),
+);
 const READS = { readOnlyHint: true, openWorldHint: false };
 
 async function search(client: Client, query: string, limit: number | undefined): Promise<CallToolResult> {
