@@ -2,6 +2,7 @@
 // They are CommonJS, which Node starts sooner than ES modules, and which lib/cli/launch.cjs can cache.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { build } from 'rolldown';
 
 const PROGRAMS = ['aip', 'aip-spec', 'agent-step'];
@@ -18,17 +19,57 @@ const rawText = {
   },
 };
 
+/**
+ * Hono's adapter asks of each request whether it came by HTTP/2, which we do not serve. The real module brings TLS
+ * with it, and a tenth of the server's time to start.
+ * @type {import('rolldown').Plugin}
+ */
+const noHttp2 = {
+  name: 'no-http2',
+  resolveId: {
+    filter: { id: /^node:http2$/ },
+    handler: (_, importer) => (/@hono[/\\]node-server/.test(importer ?? '') ? '\0no-http2' : null),
+  },
+  load: {
+    filter: { id: /no-http2$/ },
+    handler: () => 'export class Http2ServerRequest {} export const constants = {};',
+  },
+};
+
+/** Nearly every command loads these. Left to the bundler, what they import would be some thirty files to find and read. */
+const ALWAYS_LOADED = { cli: 'lib/cli/aip.ts', sdk: 'lib/client/index.ts' };
+
+/** @type {Map<string, Set<string>>} */
+const closures = new Map();
+
+/**
+ * @param {string} id
+ * @param {import('rolldown').ChunkingContext} context
+ */
+function chunkOf(id, context) {
+  const loaders = Object.entries(ALWAYS_LOADED).filter(([, entry]) => {
+    const closure = closures.get(entry) ?? new Set([path.resolve(entry)]);
+    if (!closures.has(entry))
+      for (const each of closure) for (const next of context.getModuleInfo(each)?.importedIds ?? []) closure.add(next);
+    closures.set(entry, closure);
+    return closure.has(id) && id !== path.resolve(entry);
+  });
+  return loaders.map(([name]) => name).join('-') || null;
+}
+
 rmSync('dist/lib', { recursive: true, force: true });
 const { output } = await build({
   input: { index: 'lib/client/index.ts', ...Object.fromEntries(PROGRAMS.map((name) => [name, `lib/cli/${name}.ts`])) },
   platform: 'node',
+  preserveEntrySignatures: 'allow-extension',
   external: EXTERNAL,
-  plugins: [rawText],
+  plugins: [rawText, noHttp2],
   transform: { target: 'node20' },
   output: {
     dir: 'dist/lib',
     format: 'cjs',
     strict: true,
+    codeSplitting: { groups: [{ name: chunkOf, debugName: 'always loaded', includeDependenciesRecursively: false }] },
     dynamicImportInCjs: false,
     entryFileNames: ({ name }) => (PROGRAMS.includes(name) ? '[name]-[hash].js' : '[name].js'),
     comments: { legal: true, annotation: false, jsdoc: false },

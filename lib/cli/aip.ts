@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { FORMAT_VERSION } from '../format/version.ts';
 import { VERSION } from '../host/package.ts';
 import { addAccessCommands } from './commands/access.ts';
@@ -17,14 +18,21 @@ const program = newProgram(
   'Write, run and audit governed agent workflows.',
   `aip ${VERSION} format ${FORMAT_VERSION}`,
 );
-addRunCommands(program.commandsGroup('Runs:'));
-addCatalogCommands(program.commandsGroup('Catalog:'));
-addGovernanceCommands(program.commandsGroup('Governance:'));
-addEvidenceCommands(program.commandsGroup('Evidence:'));
-addSpecCommands(program.commandsGroup('Writing procedures:'));
-addAgentCommands(program.commandsGroup('Agents and packs:'));
-addServingCommands(program.commandsGroup('Serving:'));
-addAccessCommands(program.commandsGroup('Settings and access:'));
-addUserCommands(program);
-addSelfCommands(program);
+const GROUPS: [heading: string, add: (program: Command) => void][] = [
+  ['Runs:', addRunCommands],
+  ['Catalog:', addCatalogCommands],
+  ['Governance:', addGovernanceCommands],
+  ['Evidence:', addEvidenceCommands],
+  ['Writing procedures:', addSpecCommands],
+  ['Agents and packs:', addAgentCommands],
+  ['Serving:', addServingCommands],
+  ['Settings and access:', addAccessCommands],
+  ['Settings and access:', addUserCommands],
+  ['Settings and access:', addSelfCommands],
+];
+// Declaring commands takes time, and only help and a mistyped name need them all.
+for (const [heading, add] of GROUPS) {
+  add(program.commandsGroup(heading));
+  if (program.commands.some((command) => command.name() === process.argv[2])) break;
+}
 void runProgram(program);

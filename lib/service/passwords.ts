@@ -29,7 +29,11 @@ export async function isPassword(password: string, stored: string | undefined): 
 /** Slows guessing, in this process: after a few wrong passwords, a name must wait twice as long for each further try. */
 export class Attempts {
   readonly #clock: Clock;
-  readonly #byName = new LRUCache<string, { count: number; lockedUntil: number }>({ max: 100_000, ttl: 86_400_000 });
+  readonly #byName = new LRUCache<string, { count: number; lockedUntil: number }>({
+    maxSize: 100_000,
+    sizeCalculation: () => 1,
+    ttl: 86_400_000,
+  });
 
   constructor(clock: Clock) {
     this.#clock = clock;

@@ -3,7 +3,6 @@ import { isSkipped, pathFault, type SkillFile, type SkillFolder } from '../forma
 import { formatIssue, type Issue, isError } from '../format/issues.ts';
 import type { Procedure } from '../format/procedure.ts';
 import { manifestOf, revisionId, revisionOf } from '../format/revision.ts';
-import { validateSkill } from '../format/validate.ts';
 import type { JsonObject } from '../format/values.ts';
 import { sha256 } from '../host/crypto.ts';
 import type { Pinned, Published, Retired } from '../protocol/catalog.ts';
@@ -23,7 +22,11 @@ const putName = (record: NameRecord): Write => ({
 });
 
 /** An upload's files that count, and their procedure. One that is not valid is refused. */
-export function readUpload(upload: SkillFolder): { procedure: Procedure; files: SkillFile[]; issues: Issue[] } {
+export async function readUpload(
+  upload: SkillFolder,
+): Promise<{ procedure: Procedure; files: SkillFile[]; issues: Issue[] }> {
+  // Loaded here, since a server that is only restarted has no use for the validator.
+  const { validateSkill } = await import('../format/validate.ts');
   const kept = upload.files.filter(({ path }) => pathFault(path) || !isSkipped(path));
   const folder = { ...upload, files: kept.map((file) => ({ ...file, mode: file.mode & PERMISSION_BITS })) };
   const { issues, procedure } = validateSkill(folder, sha256);
@@ -54,7 +57,7 @@ export class Publishing {
 
   async publish(caller: Caller, upload: SkillFolder): Promise<Published> {
     this.demandPublisher(caller);
-    const { procedure, issues, ...folder } = readUpload(upload);
+    const { procedure, issues, ...folder } = await readUpload(upload);
 
     const { name, description } = procedure.meta;
     const manifest = manifestOf(folder.files, sha256);

@@ -35,7 +35,7 @@ export class Replay {
 
   async ofFiles(caller: Caller, upload: SkillFolder, query: ReplayQuery, signal: AbortSignal): Promise<ReplayReport> {
     this.demandReader(caller);
-    const { procedure, files } = readUpload(upload);
+    const { procedure, files } = await readUpload(upload);
     // A slip in the name would otherwise read as a change that affects nothing.
     await findName(this.#parts.directory, procedure.meta.name);
     const code = files.filter(({ path }) => isCode(path));
