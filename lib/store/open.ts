@@ -1,4 +1,5 @@
 import { Refusal } from '../engine/refusal.ts';
+import { errorCode } from '../host/files.ts';
 import type { Neo4jSettings } from './neo4j/graph.ts';
 import type { Store } from './store.ts';
 
@@ -9,6 +10,14 @@ export const describeBackend = (backend: Backend): string =>
     ? `neo4j at ${backend.uri}${backend.database ? `, database ${backend.database}` : ''}`
     : `filesystem at ${backend.root}`;
 
+/** better-sqlite3's loader gives `tries` where it finds no binding, and Node a code where it cannot load one. */
+const isBindingFault = (error: Error): boolean => 'tries' in error || /^ERR_DLOPEN/.test(errorCode(error) ?? '');
+
+const whyNot = (error: Error): string =>
+  isBindingFault(error)
+    ? "SQLite's binding is missing, or does not load in this Node. Run `aip self update` or, in a checkout or a project, `npm rebuild better-sqlite3`."
+    : error.message;
+
 /** Only the backend in use is loaded. */
 export async function openStore(backend: Backend): Promise<Store> {
   try {
@@ -17,7 +26,7 @@ export async function openStore(backend: Backend): Promise<Store> {
   } catch (error) {
     throw new Refusal(
       'unavailable',
-      `The store (${describeBackend(backend)}) cannot be opened. ${(error as Error).message}`,
+      `The store (${describeBackend(backend)}) cannot be opened. ${whyNot(error as Error)}`,
     );
   }
 }
