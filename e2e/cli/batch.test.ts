@@ -102,6 +102,19 @@ test('Ctrl-C lets the rows under way finish, and starts no more', async () => {
   expect(marks()).toHaveLength(2);
 });
 
+test('a reader that goes away stops the batch as Ctrl-C does, and strands no script', async () => {
+  const script = `mark(); if (stdin.state.n > 1) await until('go');`;
+  const files = nodeSkill([nodeStep('work', N, {}, 'end'), end(N)], script);
+  const { batch, marks, write } = await setUp('folder', [1, 2, 3, 4, 5], undefined, files);
+  const running = batch();
+  running.child.stdout.destroy();
+  await eventually(() => expect(running.seen.stderr).toContain('Standard output'));
+  write({ go: '' });
+  expect((await running.ended).code).toBe(130);
+  expect(linesOf(await batch().ended).map(({ state }) => state.n)).toEqual([1, 2, 3, 4, 5]);
+  expect(marks()).toHaveLength(5);
+});
+
 test('spare rows are made ready, and the model still gets no more calls at once than were allowed', async () => {
   const held = gate();
   const files = nodeSkill([decision('ask', N, { ok: NOUL }, 'end'), end(N)], '');

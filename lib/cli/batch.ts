@@ -1,6 +1,7 @@
 import { type BatchOptions, type BatchTally, Client } from '../client/index.ts';
 import { withCommas } from '../format/limits.ts';
 import { quoteAll } from '../format/wording.ts';
+import { FileError } from '../host/files.ts';
 import { duration, plain, print, tell } from './output.ts';
 import { INTERRUPTED, stopSignals } from './signals.ts';
 
@@ -46,6 +47,14 @@ function advice(tally: BatchTally): string[] {
   ].filter((line) => line !== false);
 }
 
+/** Aborts when results can no longer be printed, as after `| head`. Other commands exit then, which would strand scripts. */
+function outputLost(): AbortSignal {
+  const lost = new AbortController();
+  process.stdout.removeAllListeners('error').on('error', (error) => lost.abort(error));
+  process.stderr.on('error', () => {});
+  return lost.signal;
+}
+
 /** Prints a JSON line for each row. All that is meant for a person goes to stderr. */
 export async function runBatch(target: string, file: string, flags: BatchFlags): Promise<void> {
   const { first, second } = stopSignals();
@@ -54,10 +63,16 @@ export async function runBatch(target: string, file: string, flags: BatchFlags):
     bar.clear();
     tell('Finishing the rows that are under way. Ctrl-C again stops them.');
   });
+  const lost = outputLost();
+  lost.addEventListener('abort', () => {
+    bar.clear();
+    tell(new FileError('Standard output', 'written', lost.reason).message);
+    process.exitCode ??= 1;
+  });
   let toldOfLeases = false;
   const tally = await new Client().batch(target, file, {
     ...flags,
-    signal: first,
+    signal: AbortSignal.any([first, lost]),
     interrupt: second,
     onBegin({ rows, startedBefore, unusedColumns }) {
       if (unusedColumns.length > 0)
