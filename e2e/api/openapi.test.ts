@@ -10,6 +10,7 @@ test('a generic validator accepts the document, which needs no token and has eve
   const validator = new Validator();
   expect(await validator.validate(document)).toEqual({ valid: true });
   expect(validator.version).toBe('3.1');
+  expect(JSON.stringify(document)).not.toContain('\\p{');
   const operations = Object.values(document.paths).flatMap(Object.values);
   expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(ROUTES.length);
   expect(document.paths['/runs'].get.parameters).toContainEqual({

@@ -40,8 +40,13 @@ const IDEMPOTENCY_KEY = {
 const LINK = { description: 'The next page, as rel="next", if there is one.', schema: { type: 'string' } };
 
 const PATH_PARAMETER = /:(\w+)(?:\{[^}]*\})?/g;
+/** Python's `re` cannot compile `\p{…}`, so its tools would refuse the whole document. The server still checks. */
+function dropUnicodePattern({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  if (/\\p\{/i.test(jsonSchema.pattern ?? '')) delete jsonSchema.pattern;
+}
+
 /** As a schema is sent, not as it is parsed: a reply may then gain fields without breaking a client. */
-const AS_SENT = { io: 'input', unrepresentable: 'any' } as const;
+const AS_SENT = { io: 'input', unrepresentable: 'any', override: dropUnicodePattern } as const;
 const uri = (name: string): string => `#/components/schemas/${name}`;
 const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
