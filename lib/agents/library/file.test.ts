@@ -95,6 +95,7 @@ describe('writing', () => {
       ['{ aip.file.copy("a.txt", "new/b").size, aip.file.exists("a.txt") }', [10, true]],
       ['aip.file.copy("a.txt", "dir/blank")', /already exists/],
       ['{ aip.file.move("a.txt", "dir/blank", { overwrite = true }).size, aip.file.exists("a.txt") }', [10, false]],
+      ['aip.file.copy("dir", "b")', /copy: dir is a folder/],
       ['aip.file.move("none", "b")', /there is no file/],
       [after(`aip.file.save_changes("a.txt", [[${block('one\ntwo', '$&\n2')}]])`), '$&\r\n2\r\n'],
       [

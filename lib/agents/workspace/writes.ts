@@ -1,18 +1,8 @@
-import {
-  accessSync,
-  appendFileSync,
-  chmodSync,
-  constants,
-  mkdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { accessSync, appendFileSync, chmodSync, constants, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { copyFile, cp, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { newId } from '../../host/crypto.ts';
-import { errorCode } from '../../host/files.ts';
+import { errorCode, makeFolder } from '../../host/files.ts';
 import { fail } from '../errors.ts';
 import { SMALL_FILE_BYTES } from './file-info.ts';
 
@@ -29,7 +19,7 @@ export class Draft {
   readonly #target: string;
 
   constructor(target: string) {
-    mkdirSync(path.dirname(target), { recursive: true });
+    makeFolder(path.dirname(target));
     this.#target = target;
     this.path = path.join(path.dirname(target), `.${newId()}${DRAFT_SUFFIX}`);
     unfinished.add(this);
@@ -92,12 +82,12 @@ export const copyWhole = (source: string, file: string): Promise<void> =>
 
 /** In one uninterrupted call, so that neither another input nor Ctrl-C can cut into it. */
 export function appendWhole(file: string, content: string | Uint8Array): void {
-  mkdirSync(path.dirname(file), { recursive: true });
+  makeFolder(path.dirname(file));
   appendFileSync(file, content);
 }
 
 export async function moveWhole(source: string, target: string): Promise<void> {
-  mkdirSync(path.dirname(target), { recursive: true });
+  makeFolder(path.dirname(target));
   try {
     renameSync(source, target);
   } catch (error) {

@@ -1,5 +1,6 @@
-import { lstatSync, mkdirSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { makeFolder } from '../../../host/files.ts';
 import { fail } from '../../errors.ts';
 import { Results } from '../../lua/vm.ts';
 import { applySearchBlocks, hasSearchBlocks } from '../../syntax/edits.ts';
@@ -33,6 +34,7 @@ export async function transfer(
   const from = how === 'move' ? workspace.removable(source) : workspace.resolve(source);
   const to = workspace.writable(dest);
   if (!kindOf(from)) fail(`there is no file ${from}`);
+  if (how === 'copy' && kindOf(from) === 'folder') fail(`${source} is a folder`);
   if (kindOf(to) && !overwrite) fail(`${dest} already exists`);
   await (how === 'move' ? moveWhole(from, to) : copyWhole(from, to));
   return writtenInfo(to, workspace);
@@ -59,7 +61,9 @@ export const writing: ApiModule = {
   append: define({ path: text, content: text }, ({ path, content }, { workspace }) => append(workspace, path, content)),
   ensure_dir: define({ path: text }, ({ path }, { workspace }) => {
     if (workspace.kindAt(path) === 'file') fail(`${path} is a file`);
-    return !workspace.kindAt(path) && mkdirSync(workspace.writable(path), { recursive: true }) !== undefined;
+    if (workspace.kindAt(path)) return false;
+    makeFolder(workspace.writable(path));
+    return true;
   }),
   ensure_exists: define(
     { path: text, content: text.nullish(), options: settings({ content_when_empty: flag }) },
