@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { exactFloat } from '../values.ts';
 import { compileTemplate } from './template.ts';
 
 const VALUES = {
@@ -11,6 +12,9 @@ const VALUES = {
   blank: {},
   list: ['x', { n: 'y' }],
   o: { k: 'v' },
+  rows: [['x'], [1]],
+  votes: { true: 3, null: 4 },
+  whole: exactFloat(2),
 };
 
 test.for([
@@ -32,6 +36,15 @@ test.for([
   ['{{eq a 1}} {{ne o o}} {{gt b 1.5}} {{gte a b}} {{lt a b}} {{lte missing a}}', 'true false true false true false'],
   ['{{and a none}} {{or zero o}} {{not blank}} {{len list}} {{lookup o "k"}}{{log a}}', 'false true true 2 v'],
   ['\\{{a}} {{{{raw}}}}{{a}}}{{{{/raw}}}} {{! note }}', '{{a}} {{a}}} '],
+  ['{{#eq a 1}}{{b}}{{else}}n{{/eq}}{{#and a no}}y{{else}}{{a}}{{/and}}{{#not a}}y{{/not}}', '21'],
+  ['{{#each rows}}{{#each this}}{{../../a}}{{@../index}}{{/each}}{{/each}}', '1011'],
+  [
+    '{{#each list}}{{#with this.n}}{{../../b}}{{/with}}{{/each}}{{#with o}}{{#with this}}{{../../a}}{{/with}}{{/with}}',
+    '21',
+  ],
+  ['{{#each whole}}x{{else}}none{{/each}} {{#raw}}{{a}}{{/raw}}', 'none 1'],
+  ['{"a":{{{a}}}} {{votes.true}}{{votes.null}}', '{"a":1} 34'],
+  ['{{ #if a }}y{{ /if }}{{#if(not a)}}n{{else if(eq a 1)}}1{{/if}}', 'y1'],
   ['{{o.constructor}}{{html.toString}}', ''],
 ])('%s', ([source, rendered]) => {
   expect(compileTemplate(source)(VALUES)).toBe(rendered);
@@ -40,6 +53,11 @@ test.for([
 test.for([
   ['a\n{{shout a}}', /there is no helper "shout"/, 12],
   ['a\n\n{{a', /Parse error/, 13],
+  ['{{#if a}}x', /a block is not closed/, 11],
+  ['\n{{#each}}x{{/each}}', /write {{#each value}}/, 12],
+  ['{{if a}}', /write {{#if value}}/, 11],
+  ['{{#if a b}}x{{/if}}', /with one value/, 11],
+  ['style={{}}', /This is no tag/, 11],
   ['\n{{#if a}}{{/each}}', /if doesn't match each/, 12],
 ])('%j is refused with its line', ([source, message, line]) => {
   expect(() => compileTemplate(source, 10)).toThrow(

@@ -30,32 +30,65 @@ const ordered =
     holds(plainNumber(a) as number, plainNumber(b) as number);
 
 const branch = (wanted: boolean) =>
-  function (this: unknown, value: unknown, options?: Handlebars.HelperOptions): string {
-    if (!options) throw new Error('#if and #unless take one value');
+  function (this: unknown, value: unknown, options: Handlebars.HelperOptions): string {
     const holds = isTruthy(value) || (options.hash.includeZero === true && plainNumber(value) === 0);
     return holds === wanted ? options.fn(this) : options.inverse(this);
   };
 
+/** A test gives true or false, and as a block it picks a branch. */
+const condition = (holds: (...values: unknown[]) => boolean) =>
+  function (this: unknown, ...given: unknown[]): string | boolean {
+    const { fn, inverse } = given.pop() as Partial<Handlebars.HelperOptions>;
+    const isSo = holds(...given);
+    return (isSo ? fn : inverse)?.(this) ?? isSo;
+  };
+
+/** handlebars.js counts a level for `../` only if the contexts differ by `!=`, for which `["x"]` is `"x"`. */
+function asLevel(value: unknown): unknown {
+  if (Array.isArray(value)) return Object.assign([...value], { [Symbol.toPrimitive]: () => Symbol() });
+  return isTable(value) ? { ...value } : value;
+}
+
+function each(this: unknown, value: unknown, { fn, inverse, data: outer }: Handlebars.HelperOptions): string {
+  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(isTable(value) ? value : {});
+  if (entries.length === 0) return inverse(this);
+  const pieces = entries.map(([key, item], index) => {
+    const data = {
+      ...Handlebars.createFrame(outer),
+      key,
+      index,
+      first: index === 0,
+      last: index === entries.length - 1,
+    };
+    return fn(asLevel(item), { data, blockParams: [item, key] });
+  });
+  return pieces.join('');
+}
+
+const BLOCKS = ['if', 'unless', 'each', 'with'];
 const SHOW = '$show';
 const engine = Handlebars.create();
 engine.registerHelper({
   [SHOW]: show,
   if: branch(true),
   unless: branch(false),
+  each,
   with(this: unknown, value: unknown, { fn, inverse, data }: Handlebars.HelperOptions) {
-    return isTruthy(value) ? fn(value, { data, blockParams: [value] }) : inverse(this);
+    return isTruthy(value) ? fn(asLevel(value), { data, blockParams: [value] }) : inverse(this);
   },
-  raw: ({ fn }: Handlebars.HelperOptions) => fn(undefined),
+  raw(this: unknown, { fn }: Handlebars.HelperOptions) {
+    return fn(this);
+  },
   log: () => '',
-  eq: areEqual,
-  ne: (a: unknown, b: unknown) => !areEqual(a, b),
-  gt: ordered((a, b) => a > b),
-  gte: ordered((a, b) => a >= b),
-  lt: ordered((a, b) => a < b),
-  lte: ordered((a, b) => a <= b),
-  and: (...values: unknown[]) => values.slice(0, -1).every(isTruthy),
-  or: (...values: unknown[]) => values.slice(0, -1).some(isTruthy),
-  not: (value: unknown) => !isTruthy(value),
+  eq: condition(areEqual),
+  ne: condition((a, b) => !areEqual(a, b)),
+  gt: condition(ordered((a, b) => a > b)),
+  gte: condition(ordered((a, b) => a >= b)),
+  lt: condition(ordered((a, b) => a < b)),
+  lte: condition(ordered((a, b) => a <= b)),
+  and: condition((...values) => values.every(isTruthy)),
+  or: condition((...values) => values.some(isTruthy)),
+  not: condition((value) => !isTruthy(value)),
   len: sizeOf,
 });
 
@@ -75,27 +108,39 @@ class Printing extends Handlebars.Visitor {
   }
 
   override BlockStatement(node: hbs.AST.BlockStatement): void {
-    if (node.params.length > 0) checkHelper(node);
+    if (node.params.length > 0 || BLOCKS.includes(node.path.original)) checkHelper(node);
     super.BlockStatement(node);
   }
 }
 
-function checkHelper({ path: { original }, loc }: hbs.AST.SubExpression | hbs.AST.BlockStatement): void {
+function checkHelper({ type, path: { original }, params, loc }: hbs.AST.SubExpression | hbs.AST.BlockStatement): void {
   if (!Object.hasOwn(engine.helpers, original))
     throw new LineError(`there is no helper "${original}". To keep braces as text, write \\{{`, loc.start.line);
+  if (BLOCKS.includes(original) && (type !== 'BlockStatement' || params.length !== 1))
+    throw new LineError(`write {{#${original} value}}…{{/${original}}}, with one value`, loc.start.line);
 }
 
-const TAG = /\{\{\{\{raw\}\}\}\}.*?\{\{\{\{\/raw\}\}\}\}|(?<![\\{])(\{\{(?![{!])[^{}]*\}\})(\}?)/gs;
+const TAG = /\{\{\{\{raw\}\}\}\}.*?\{\{\{\{\/raw\}\}\}\}|(?<![\\{])(\{\{\{[^{}]*\}\}\}|\{\{(?![{!])[^{}]*\}\})(\}?)/gs;
+const LITERAL_KEY = /"[^"]*"|'[^']*'|(?<=[a-z_\]][\w.]*)\.(\d+|true|false|null|undefined|this)(?![\w-])/gi;
 
-/** Rust's parser reads `{{x}}}` as a value and a brace, and `list.0` as an index. */
+/** Rust's parser also reads `{{x}}}` as a value and a brace, `list.0`, `a.true`, `{{ #if a }}` and `{{#if(not a)}}`. */
 const inJsSyntax = (source: string): string =>
   source.replace(TAG, (whole, tag: string | undefined, brace: string) => {
     if (!tag) return whole;
-    const indexed = tag.replace(/"[^"]*"|'[^']*'|(?<=[a-z_\]][\w.]*)\.(\d+)(?![\w-])/gi, (kept, index) =>
-      index ? `.[${index}]` : kept,
-    );
-    return brace ? `${indexed}{{!}}}` : indexed;
+    const strict = tag
+      .replace(/^(\{\{~?) +(?=[#/>])/, '$1')
+      .replace(/^(\{\{~?#?\s*(?:else )?\w+)\(/, '$1 (')
+      .replace(LITERAL_KEY, (kept, key) => (key ? `.[${key}]` : kept));
+    return brace ? `${strict}{{!}}}` : strict;
   });
+
+/** The parser's own account is a list of the tokens in its grammar. */
+const inPlainWords = (message: string): string =>
+  message
+    .replace(/ on line \d+| - \d+:\d+$/, '')
+    .replace(/^Expecting .*, got '(\w+)'$/m, (_, found) =>
+      found === 'EOF' ? 'A tag or a block is not closed.' : 'This is no tag. To keep braces as text, write \\{{',
+    );
 
 /** `linesAbove` is how many lines of the file come before the template. */
 export function compileTemplate(source: string, linesAbove = 0): Template {
@@ -107,7 +152,7 @@ export function compileTemplate(source: string, linesAbove = 0): Template {
       const { line, lineNumber } = error as { line?: number; lineNumber?: number };
       const message = messageOf(error);
       const within = line ?? lineNumber ?? Number(/ on line (\d+)/.exec(message)?.[1] ?? 1);
-      throw new LineError(`Handlebars: ${message.replace(/ on line \d+| - \d+:\d+$/, '')}`, linesAbove + within);
+      throw new LineError(`Handlebars: ${inPlainWords(message)}`, linesAbove + within);
     }
   };
   const render = located(() => {
