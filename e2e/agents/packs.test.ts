@@ -19,11 +19,13 @@ const INSTALLED = '../.aipack-base/pack/installed/acme';
 const hello = async (box) => (await box.aip('run', 'acme@hello')).stdout;
 
 test('a folder is packed, installed, listed and run; an unpacked copy wins', async () => {
-  const box = await agentMachine(under('my pack', { ...packOf('1.0.0'), '.git/config': 'private' }));
+  const unshared = { '.git/config': 'private', '.env': 'KEY=1', 'lua/.env.local': 'KEY=2' };
+  const box = await agentMachine(under('my pack', { ...packOf('1.0.0'), ...unshared, '.env.example': 'KEY=' }));
   const archive = 'out/acme@hello-v1.0.0.aipack';
   expect((await box.aip('pack', 'my pack', '-o', 'out')).stdout).toBe(`${archive}\n`);
   expect((await box.aip('install', archive)).stdout).toContain('acme@hello 1.0.0 is installed');
-  expect(box.read(`${INSTALLED}/hello/.git/config`)).toBeUndefined();
+  for (const name of Object.keys(unshared)) expect(box.read(`${INSTALLED}/hello/${name}`)).toBeUndefined();
+  expect(box.read(`${INSTALLED}/hello/.env.example`)).toBe('KEY=');
   expect(await hello(box)).toBe('acme@hello 1.0.0\n');
   expect((await box.aip('list')).stdout).toMatch(/acme@hello +1.0.0.*core@doc.*demo@proof/s);
   expect((await box.aip('list', 'demo@')).stdout.match(/\w+@\w+/g)).toEqual(['demo@craft', 'demo@proof']);
@@ -54,6 +56,7 @@ test('only a newer version replaces a pack, unless it is forced', async () => {
 test('a folder with no manifest gets one, and a symlink out of it is not packed', async () => {
   const box = await agentMachine({ 'p/main.aip': '', secret: '' });
   expect((await box.aip('pack', 'p')).stderr).toContain('one has been written');
+  expect((await box.aip('install', 'p')).stderr).toContain('`aip pack p` makes an archive');
   symlinkSync('../secret', path.join(box.cwd, 'p/link'));
   expect((await box.aip('pack', 'p')).stderr).toContain('"link" is a symlink to something outside it');
 });

@@ -62,8 +62,11 @@ async function fromGit(source: string, place: Place): Promise<{ bytes: Buffer; c
 
 /** From an archive's file or address, a git repository, or the registry by `ns@name`. */
 export async function fetchPack(source: string, place: Place): Promise<Fetched> {
-  const isFile = kindOf(path.resolve(source)) === 'file';
+  const kind = kindOf(path.resolve(source));
+  const isFile = kind === 'file';
   const named = isFile ? undefined : parsePackRef(source);
+  if (kind === 'folder' && !named)
+    fail(`${source} is a folder. \`aip pack ${source}\` makes an archive of it to install.`);
   const { bytes, commit } = await (async (): Promise<{ bytes: Buffer; commit?: string }> => {
     if (named) return { bytes: await fromRegistry(named, place) };
     if (/^https?:\/\//.test(source)) return { bytes: await download(source, place) };
