@@ -87,6 +87,12 @@ describe('a procedure in an agent', () => {
     expect((await server.get('/runs')).map(({ status }) => status)).toEqual(name === 'demo' ? ['done', 'done'] : []);
   });
 
+  test('a failed step raises with what its script said', async () => {
+    const box = await agentMachine({ 'a.aip': agentOf({ Output: 'aip.procedure.run("./demo", { text = "x" })' }) });
+    box.skill(reviewSkill({ Output: '"Sure! Here it is."' }));
+    expect((await box.aip('run', 'a.aip')).stderr).toMatch(/script_failed, run \w+\)\n.*this is not JSON/);
+  });
+
   test('an empty table is a list where one is wanted, and a refusal raises', async () => {
     const types = { items: 'list[*]', extra: 'object' };
     const agent = agentOf({

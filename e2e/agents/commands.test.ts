@@ -51,6 +51,13 @@ describe('aip run', () => {
     expect((await box.aip('run', 'a.aip')).stdout).toBe('the end\n1 in all\n');
   });
 
+  test('an output that is cut within a character is printed', async () => {
+    const box = await agentMachine({
+      'a.aip': agentOf({ Output: 'local cut = input:sub(1, 4); aip.task.set_label(cut); return cut' }),
+    });
+    expect((await box.aip('run', 'a.aip', '-i', 'café')).stdout).toBe('caf\uFFFD\n');
+  });
+
   test.for([
     [['a.aip', '-i', 'x', '-f', 'y'], 2, 'cannot be used with'],
     [['a.aip', '-f', 'a.aip', 'b.aip'], 2, 'Put quotes around the glob'],
@@ -146,6 +153,7 @@ describe('settings', () => {
     expect((await box.aip('init')).stdout).toBe('Everything is already in place.\n');
     await box.aip('init-base');
     expect(edited.map(box.read)).toEqual(['# mine', '# mine', expect.stringContaining('input_concurrency = 2')]);
+    expect((await box.aip('init', 'sub')).stdout).toBe('Wrote sub/.aipack/config.toml\n');
     await box.aip('create-gitignore');
     expect(box.read('.aipack/.gitignore')).toContain('!/config.toml');
   });

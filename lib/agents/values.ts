@@ -32,11 +32,11 @@ export function mapLeaves(value: unknown, change: (leaf: unknown) => unknown): u
 export const native = (value: unknown): unknown =>
   mapLeaves(value, (leaf) => {
     if (isExact(leaf)) return isIntegerText(leaf.value) ? BigInt(leaf.value) : Number(leaf.value);
-    return Buffer.isBuffer(leaf) ? leaf.toString() : leaf;
+    return readable(leaf);
   });
 
 export const toJson = (value: unknown, indent?: number): string =>
-  stringify(value ?? null, (_, item) => (Buffer.isBuffer(item) ? item.toString() : item), indent) ?? 'null';
+  stringify(value ?? null, (_, item) => readable(item), indent) ?? 'null';
 
 /** A value as a person reads it. */
 export const toText = (value: unknown): string =>
@@ -55,6 +55,8 @@ export const text = z.preprocess(
   (value) => (typeof value === 'number' || isExact(value) ? String(value) : value),
   z.string(),
 );
+/** `s:sub(1, 80)` may cut a character in two. As in AIPACK, the piece becomes U+FFFD. */
+export const readable = (value: unknown): unknown => (Buffer.isBuffer(value) ? value.toString() : value);
 const unboxed = (value: unknown): unknown => (isExact(value) ? Number(value.value) : value);
 export const numeric = (schema: z.ZodNumber): z.ZodType<number> => z.preprocess(unboxed, schema);
 export const count = numeric(z.number().int().min(0));

@@ -22,7 +22,7 @@ describe('json', () => {
       `aip.json.stringify(aip.json.parse('{"a":{},"b":[],"id":9007199254740993}'))`,
       '{"a":{},"b":[],"id":9007199254740993}',
     ],
-    ['aip.json.stringify({ f = print })', /a function cannot leave Lua/],
+    ['aip.json.stringify({ f = print })', /a function cannot leave Lua, and "f" holds one/],
     ['local t = {}; t.t = t; return aip.json.stringify(t)', /contains itself/],
     [String.raw`aip.json.stringify_to_line({ a = "x\ny" })`, '{"a":"x\\ny"}'],
     ['{ aip.json.stringify_to_line(nil), aip.json.stringify_pretty({}) }', ['null', '[]']],

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { fail } from '../errors.ts';
 import type { Notes } from '../run/progress.ts';
-import { checked, isTable, numeric, text, toText } from '../values.ts';
+import { checked, isTable, numeric, readable, text, toText } from '../values.ts';
 import { type ApiModule, define, type Scope } from './define.ts';
 
 const notesModule = (notesOf: (scope: Scope) => Notes): ApiModule => ({
-  set_label: define({ label: text }, ({ label }, scope) => {
+  set_label: define({ label: z.preprocess(readable, text) }, ({ label }, scope) => {
     notesOf(scope).label = label;
   }),
   pin: define({ id: text, rest: z.array(z.unknown()) }, ({ id, rest }, scope) => {

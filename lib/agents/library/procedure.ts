@@ -16,7 +16,9 @@ async function drive({ workspace, isDry }: Scope, act: (client: Client) => Promi
     return await act(new Client({ env: workspace.env }));
   } catch (error) {
     if (!(error instanceof AipError)) throw error;
-    return fail(`${error.message} (${error.kind}${error.run ? `, run ${error.run.run_id}` : ''})`);
+    const { stderr } = error.detail;
+    const said = typeof stderr === 'string' ? `\n${stderr}`.trimEnd() : '';
+    return fail(`${error.message} (${error.kind}${error.run ? `, run ${error.run.run_id}` : ''})${said}`);
   }
 }
 

@@ -11,7 +11,7 @@ describe('trimming', () =>
     ['aip.text.trim(nil)', null],
     ['aip.text.trim(null)', /aip.text.trim: content must be a string, not null/],
     ['aip.text.trim(3)', /must be a string, not a number/],
-    [String.raw`aip.text.trim("\xff")`, /not bytes that are not UTF-8/],
+    ['aip.text.trim((" aé"):sub(1, 3))', 'a\uFFFD'],
   ]));
 
 describe('splitting', () =>

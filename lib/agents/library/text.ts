@@ -4,7 +4,7 @@ import { fail } from '../errors.ts';
 import { Results } from '../lua/vm.ts';
 import { linesOf, withoutLineEnd } from '../syntax/fences.ts';
 import { endWithOneNewline, trimEnd, trimStart } from '../syntax/spacing.ts';
-import { count, flag, list, record, settings, text } from '../values.ts';
+import { count, flag, list, readable, record, settings, text } from '../values.ts';
 import { type ApiFunction, type ApiModule, define, extrude } from './define.ts';
 
 /** Nil in, nil out. */
@@ -12,7 +12,7 @@ function onText<Shape extends z.ZodRawShape>(
   params: Shape,
   act: (content: string, args: z.output<z.ZodObject<Shape>>) => unknown,
 ): ApiFunction {
-  const { run } = define({ content: z.string(), ...params }, (args) =>
+  const { run } = define({ content: z.preprocess(readable, z.string()), ...params }, (args) =>
     act((args as { content: string }).content, args as z.output<z.ZodObject<Shape>>),
   );
   return { run: (args, scope) => (args[0] === undefined ? undefined : run(args, scope)) };

@@ -100,7 +100,7 @@ export class Stack {
     c._lua_setmetatable(state, -2);
   }
 
-  read(state: number, index: number, reading: Reading = 'stage', depth = 0): unknown {
+  read(state: number, index: number, reading: Reading = 'stage', depth = 0, key?: unknown): unknown {
     const c = this.#c;
     const type = c._lua_type(state, index);
     switch (type) {
@@ -122,8 +122,10 @@ export class Stack {
       }
       case LuaType.Table:
         return this.#readTable(state, c._lua_absindex(state, index), reading, depth);
-      default:
-        return fail(`a ${LuaType[type]?.toLowerCase()} cannot leave Lua: only what JSON can hold can`);
+      default: {
+        const place = typeof key === 'string' ? `, and "${key}" holds one` : '';
+        return fail(`a ${LuaType[type]?.toLowerCase()} cannot leave Lua${place}: only what JSON can hold can`);
+      }
     }
   }
 
@@ -137,7 +139,7 @@ export class Stack {
     while (c._lua_next(state, index)) {
       const key = this.read(state, -2, reading, depth + 1);
       if (key === null || (typeof key === 'object' && !isExact(key))) fail("a table's keys must be text or numbers");
-      entries.push([key, this.read(state, -1, reading, depth + 1)]);
+      entries.push([key, this.read(state, -1, reading, depth + 1, key)]);
       c._lua_settop(state, -2);
     }
     if (entries.length === 0) return this.#isEmptyList(state, index, reading) ? [] : {};

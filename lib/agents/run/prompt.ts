@@ -43,7 +43,8 @@ export async function compilePrompt(parts: readonly PromptPart[]): Promise<Promp
 export async function attachmentMessage(attachment: Attachment, workspace: Workspace): Promise<ChatMessage> {
   const { file_source: source, title } = attachment;
   const name = attachment.file_name ?? path.basename(source);
-  const heading = `Attached file: ${name}${title ? ` (${title})` : ''}\n`;
+  // The path tells apart files of one name, and lets a reply say which it means.
+  const heading = `Attached file: ${name}${name === source ? '' : `, from ${source}`}${title ? ` (${title})` : ''}\n`;
   try {
     const bytes = await readBytes(workspace.resolve(source));
     const known = (await import('mime')).default.getType(source);

@@ -274,10 +274,10 @@ describe('models', () => {
   });
 
   test('options, cached parts and attachments are sent', async () => {
-    const { run, requests } = await withModel([''], { 'a.png': Buffer.from([0x89, 0x50]), 'b.ts': 'let b' });
+    const { run, requests } = await withModel([''], { 'a.png': Buffer.from([0x89, 0x50]), 'src/b.ts': 'let b' });
     const { outputs } = await run({
       Options: 'model = "haiku"\ntemperature = 0.5',
-      Data: 'aip.flow.data_response({ data = { on = true }, attachments = { { file_source = "a.png" }, { file_source = "b.ts" }, { file_source = "none" } } })',
+      Data: 'aip.flow.data_response({ data = { on = true }, attachments = { { file_source = "a.png" }, { file_source = "src/b.ts" }, { file_source = "none" } } })',
       'User `cache = {{data.on}}`': 'look',
     });
     expect(outputs).toEqual([null]);
@@ -285,7 +285,7 @@ describe('models', () => {
     expect(requests[0].body.messages[0].content).toMatchObject([
       { text: 'Attached file: a.png\n' },
       { type: 'image', source: { media_type: 'image/png', data: 'iVA=' } },
-      { text: 'Attached file: b.ts\n' },
+      { text: 'Attached file: b.ts, from src/b.ts\n' },
       { text: 'let b' },
       { text: matching(/^Error: the file none could not be attached/) },
       { text: 'look\n', cache_control: { type: 'ephemeral' } },

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../format/values.ts';
-import { fail } from '../errors.ts';
+import { fail, messageOf } from '../errors.ts';
 import { outerBlockOrRaw } from '../syntax/fences.ts';
 import { parseLooseJson } from '../syntax/json.ts';
 import { isTable, type Table, withEmptyLists } from '../values.ts';
@@ -17,12 +17,14 @@ interface AgentStep extends StepInput {
   declared: { name: string; type: string }[];
 }
 
+const UNFIT = "The agent's result must be a table of the step's outputs, or a JSON object as text";
+
 function asTable(result: unknown): unknown {
   if (typeof result !== 'string') return result ?? {};
   try {
     return parseLooseJson(outerBlockOrRaw(result));
-  } catch {
-    return result;
+  } catch (error) {
+    return fail(`${UNFIT}, and ${messageOf(error)}`);
   }
 }
 
@@ -33,8 +35,7 @@ export async function runAsStep(
 ): Promise<Table> {
   const { outputs, after_all } = await runAgent(file, [state], { ...settings, ctx: { STEP_ASSETS: assets ?? {} } });
   const result = asTable(after_all ?? outputs?.[0]);
-  if (!isTable(result))
-    return fail("The agent's result must be a table of the step's outputs, or a JSON object as text.");
+  if (!isTable(result)) return fail(`${UNFIT}.`);
   const isSkipped = isTable(result._aipack_);
   return isSkipped
     ? {}

@@ -1,5 +1,5 @@
 import type { Notes, RunEvent, RunProgress } from '../../agents/run/progress.ts';
-import { toText } from '../../agents/values.ts';
+import { readable, toText } from '../../agents/values.ts';
 import { duration, indent, oneLine, paint, plain } from '../output.ts';
 
 const REDRAW_MS = 100;
@@ -81,7 +81,7 @@ export class Display {
 
   /** Text is printed. Other values are for After All, or for `--verbose`. */
   result(value: unknown): void {
-    if (value === undefined || value === null || (typeof value !== 'string' && !this.#verbose)) return;
+    if (value === undefined || value === null || (typeof readable(value) !== 'string' && !this.#verbose)) return;
     const text = toText(value);
     this.#write('stdout', text.endsWith('\n') ? text : `${text}\n`);
   }

@@ -20,7 +20,8 @@ interface ForceFlag {
 const around = (): Workspace => Workspace.around('.', process.env);
 const here = (): Place => ({ workspace: around(), signal: stopSignals().first });
 
-function tellWritten(files: readonly string[], workspace: Workspace): void {
+function tellWritten(files: readonly string[]): void {
+  const workspace = new Workspace('.', process.env);
   for (const file of files) print(`Wrote ${plain(workspace.shownFrom(file))}`);
   if (files.length === 0) print('Everything is already in place.');
 }
@@ -33,12 +34,11 @@ export async function openOrSaySo(file: string): Promise<void> {
 
 export async function init(folder: string): Promise<void> {
   const workspace = new Workspace(folder, process.env);
-  tellWritten([...(await initWorkspace(workspace)), ...(await initBase(workspace))], workspace);
+  tellWritten([...(await initWorkspace(workspace)), ...(await initBase(workspace))]);
 }
 
 export async function renewBase(): Promise<void> {
-  const workspace = around();
-  tellWritten(await initBase(workspace, { force: true }), workspace);
+  tellWritten(await initBase(around(), { force: true }));
 }
 
 export async function createGitignore({ force }: ForceFlag): Promise<void> {
@@ -46,7 +46,7 @@ export async function createGitignore({ force }: ForceFlag): Promise<void> {
   const file = path.join(workspace.aipackDir, '.gitignore');
   if (kindOf(file) && !force) fail(`${file} already exists. --force replaces it.`);
   await writeWhole(file, GITIGNORE);
-  tellWritten([file], workspace);
+  tellWritten([file]);
 }
 
 /** Packs first, so that they are shown even if the server cannot be reached. */
