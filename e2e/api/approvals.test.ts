@@ -71,11 +71,16 @@ test('a fork from before an approval asks again, and none of its requesters may 
   expect(kindOf(await api.tryAnswer(second, YES))).toBe('200 ok');
 });
 
-test('replay reports an approval that is lost', async () => {
-  const { api, run } = await waiting();
-  await api.answer(run, YES);
-  const { changes } = await api.must('POST', '/procedures/replay', upload(refund({})));
-  expect(changes).toMatchObject([{ outcome: 'diverged', step: 'sign-off', was: 'approval', now: 'no approval' }]);
+test('replay reports an approval that is lost or gained, also for a run that still waits at its step', async () => {
+  const { api, requester, run } = await waiting();
+  await api.answer(run, { approved: false });
+  await requester.start({ input: CLAIM });
+  const changes = async (metadata) => (await api.must('POST', '/procedures/replay', upload(refund(metadata)))).changes;
+  const lost = { outcome: 'diverged', step: 'sign-off', was: 'approval', now: 'no approval' };
+  expect(await changes({})).toMatchObject([lost, lost]);
+  expect(await changes({ 'aip-approvals': 'sign-off, tell' })).toMatchObject([
+    { run_id: run.run_id, step: 'tell', now: 'approval' },
+  ]);
 });
 
 test('with aip-executor, only a caller with work reports the result of a script or a model', async () => {

@@ -186,3 +186,31 @@ test.each([
   const change = new Replayer(recorded, edition(steps, files)).replay(LOGS[log]);
   expect(change && `${change.outcome} ${change.step}: ${change.was} / ${change.now}`).toBe(expected);
 });
+
+test.each([
+  ['a module in another folder', 'from lib import rates', 'lib/rates.py'],
+  ['a file that its runtime finds by itself', '', 'package.json'],
+  ['a file whose name it works out', 'open(f"../assets/{code}.csv")', 'assets/eur.csv'],
+  ['a document with a space in its name', 'open("../source/Rates (2).md")', 'source/Rates (2).md'],
+])("a script's result is not reused after a change to %s", (_, code, path) => {
+  const [before, after] = ['old', 'new'].map((text) => edition({}, { 'scripts/price.py': code, [path]: text }));
+  expect(new Replayer(before, after).replay(LOGS.paid)).toMatchObject({ step: 'price', now: `${path} has changed` });
+});
+
+test('documents, cases and a file that another step comes to list leave a script as it was', () => {
+  const files = { 'assets/help.txt': 'Help' };
+  const after = edition(
+    { tell: { assets: ['assets/help.txt'] } },
+    { ...files, 'README.md': 'x', 'tests/a.yaml': 'x', 'references/a.txt': 'x' },
+  );
+  expect(new Replayer(edition({}, files), after).replay(LOGS.paid)).toMatchObject({ step: 'tell' });
+});
+
+test.each([
+  ['stdin["expects"]', { step: 'price', now: 'the "expects" that it reads has changed' }],
+  ['stdin["state"]', { step: 'send' }],
+])('when the next step takes other inputs, a script that reads %s', (code, expected) => {
+  const files = { 'scripts/price.py': code };
+  const after = edition({ send: { inputs: [] } }, files);
+  expect(new Replayer(edition({}, files), after).replay(LOGS.paid)).toMatchObject(expected);
+});

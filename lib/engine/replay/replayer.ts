@@ -60,6 +60,8 @@ export class Replayer {
         if (misfitOf(event.payload.input, this.#startShape, ''))
           return undetermined(event.step, 'started', 'its input no longer fits');
         for (const [key, value] of Object.entries(event.payload.input)) state.set(key, value);
+        const approval = this.#changeOfApproval(event.step);
+        if (approval) return approval;
         continue;
       }
       const { kind } = before.step(event.step);
@@ -69,9 +71,6 @@ export class Replayer {
       const unusable = this.#whyUnusable(event, rerouted);
       if (unusable) return undetermined(event.step, event.type === 'failure' ? 'failed' : 'answered', unusable);
       if (event.type === 'failure') continue;
-      const [wasApproval, isApproval] = [before, after].map(({ approvals }) => approvals.has(event.step));
-      if (wasApproval !== isApproval)
-        return diverged(event.step, wasApproval ? 'approval' : 'no approval', isApproval ? 'approval' : 'no approval');
       const review = kind === 'decision' && this.#changeOfReview(event.step, event.payload);
       if (review) return review;
       if (event.type === 'proposal') continue;
@@ -84,6 +83,8 @@ export class Replayer {
       const [wasAt, nowAt] = [wasWay.at(-1), nowWay.at(-1)] as [string, string];
       if (wasAt === before.end.name && nowAt === after.end.name) return this.#changeOfResult();
       if (wasAt !== nowAt) return diverged(wasWay[parting - 1] as string, wasAt, nowAt);
+      const approval = this.#changeOfApproval(wasAt);
+      if (approval) return approval;
       rerouted ||= parting >= 0;
     }
     return undefined;
@@ -104,6 +105,14 @@ export class Replayer {
     const timedOut = 'failure' in payload && payload.failure.error === 'timeout';
     const tooSlow = 'seconds' in payload && (payload.seconds ?? 0) > (step.timeout ?? Number.POSITIVE_INFINITY);
     return timedOut || tooSlow ? 'its timeout has changed' : undefined;
+  }
+
+  /** Judged on arrival, so that a run which still waits at the step is counted. */
+  #changeOfApproval(name: string): Change | undefined {
+    const [was, now] = [this.#recorded, this.#candidate].map(({ procedure }) =>
+      procedure.approvals.has(name) ? 'approval' : 'no approval',
+    ) as [string, string];
+    return was === now ? undefined : diverged(name, was, now);
   }
 
   /** A spot check is a matter of luck, so it is never a review that is gained or lost. */
