@@ -45,6 +45,7 @@ test.each([
   ['another result', ['reply: no', 'reply: so'], '"reply" is "so", and not "no"'],
   ['an answer that is missing', ['  reply: { reply: no }\n', ''], '"answers" has nothing for it'],
   ['an answer that does not fit', ['tone: angry', 'tone: cross'], '"tone" must be one of'],
+  ['a slip in a confidence', ['expect:', 'confidence: { triage: { tnoe: 0.9 } }\nexpect:'], 'Did you mean "tone"?'],
   ['a review that is gained', ['expect:', 'confidence: { triage: { tone: 0.59 } }\nexpect:'], 'went to review'],
   ['a review that is lost', ['expect:', 'reviews: { triage: {} }\nexpect:'], 'never asked for all that "reviews"'],
   ['a stand-in that does not fit', ['expect:', 'scripts: { escalate: { ticket: x } }\nexpect:'], 'invalid_output'],

@@ -9,7 +9,7 @@ import { Refusal } from '../../engine/refusal.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import { type Json, type JsonObject, own } from '../../format/values.ts';
-import { quote } from '../../format/wording.ts';
+import { didYouMean, quote } from '../../format/wording.ts';
 import { newId, sha256 } from '../../host/crypto.ts';
 import { type Case, SUPPLIES, type Supply } from './read-cases.ts';
 
@@ -75,7 +75,13 @@ class Play {
     const answer = this.#need('answers', step);
     const given = reply.paused === 'decision' && this.#take('confidence', step);
     if (!given) return { answer };
-    const sure = Object.fromEntries(Object.keys(reply.questions).map((question) => [question, 1]));
+    const questions = Object.keys(reply.questions);
+    const stray = Object.keys(given).find((question) => !questions.includes(question));
+    if (stray !== undefined)
+      throw unanswered(
+        `"confidence" names ${quote(stray)}, which ${quote(step)} does not ask.${didYouMean(stray, questions)}`,
+      );
+    const sure = Object.fromEntries(questions.map((question) => [question, 1]));
     return { answer, attribution: { resolver: 'llm', model: 'test', confidence: { ...sure, ...given } } };
   }
 
