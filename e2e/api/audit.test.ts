@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
+import { CLAIM, refund } from '../support/approvals.ts';
 import { playHistory } from '../support/history.ts';
 import { machine } from '../support/machine.ts';
 import { ANGRY, CALM, INPUT } from '../support/procedures.ts';
@@ -126,6 +127,45 @@ test('a fork verifies alone, and shows a parent that was rewritten', async () =>
   await tamper(api, run, (payload) => payload.replace('"ticket":7', '"ticket":8'), { rechain: true });
   expect(await box.client.audit.verify(await exported({ runs: [fork.run_id] }))).toMatchObject({ ok: true, runs: 1 });
   expect((await box.client.audit.verify(await exported())).faults).toMatchObject([{ run_id: fork.run_id }]);
+});
+
+test.each([
+  [
+    'drops a requester of its grandparent',
+    (parent) => ({ ...parent, requesters: parent.requesters.slice(0, 1) }),
+    true,
+  ],
+  ['has no requesters', ({ requesters: _, ...parent }) => parent, false],
+  ['has an empty list of requesters', (parent) => ({ ...parent, requesters: [] }), false],
+  ['names another step than it starts at', (parent) => ({ ...parent, step: 'pay' }), false],
+  ['names a parent that there is not', (parent) => ({ ...parent, run_id: '0'.repeat(16) }), true],
+])('a fork that %s fails, under a recomputed chain', async (_, edit, passesAlone) => {
+  await api.publish(refund());
+  const forkOf = ({ run_id }) => api.must('POST', `/runs/${run_id}/fork`, { at: 'sign-off' });
+  const fork = await forkOf(await forkOf(await (await api.user('requester', ['run'])).start({ input: CLAIM })));
+  expect(await box.client.audit.verify(await exported())).toMatchObject({ ok: true, runs: 3 });
+
+  const forged = (start) => JSON.stringify({ ...start, parent: edit(start.parent) });
+  await tamper(api, fork, (payload) => forged(JSON.parse(payload)), { rechain: true });
+  for (const scope of [{}, { name: 'demo' }])
+    expect((await box.client.audit.verify(await exported(scope))).faults).toMatchObject([
+      { run_id: fork.run_id, entry: 0 },
+    ]);
+  expect((await box.client.audit.verify(await exported({ runs: [fork.run_id] }))).ok).toBe(passesAlone);
+});
+
+test('a verdict says which runs the export is of, and what it could not hold against anything', async () => {
+  const run = await finishedRun();
+  const fork = await api.must('POST', `/runs/${run.run_id}/fork`, { at: 'reply' });
+  const before = await exported();
+  const verdict = async (scope) =>
+    (await box.aip('audit', 'verify', await exported(scope), '--against', before)).stdout;
+  const [whole, part] = [await verdict(), await verdict({ runs: [fork.run_id] })];
+  expect(whole).toMatch(/It is an export of every run.\nCompared with the earlier export: 2 of its 2 runs.\n/);
+  expect(whole).not.toContain('parent');
+  expect(part).toContain('It is an export of chosen runs only.');
+  expect(part).toContain('Compared with the earlier export: 1 of its 2 runs.');
+  expect(part).toContain('It lacks the parent of 1 fork');
 });
 
 test('an earlier export shows a run that is gone, and a key that the settings name signs on any server', async () => {

@@ -10,7 +10,9 @@ import type { Run } from './run.ts';
 export type Viewer = { actor: Actor; reviews: boolean } | 'alone';
 
 /** A fork repeats its parent's request, so the parent's requesters stay requesters. */
-export const requestersOf = (run: Run): string[] => [...new Set([run.starter.id, ...(run.parent?.requesters ?? [])])];
+export const requestersOf = ({ starter, parent }: Pick<Run, 'starter' | 'parent'>): string[] => [
+  ...new Set([starter.id, ...(parent?.requesters ?? [])]),
+];
 
 function whyBarred(viewer: Viewer, run: Run): string | undefined {
   if (viewer === 'alone') return 'a run of a folder has none. Publish the procedure, and run it by name';

@@ -51,6 +51,7 @@ export function verifyLog(
         if (gistOf(found) !== gistOf(due)) throw new Error(mismatch(found, due));
         if (found.type === 'inherited') assertInheritable(procedure, run, found);
         applyEntry(procedure, run, found);
+        if (isTakenOver(found) && !isTakenOver(log[entry + 1])) assertForkPoint(procedure, run);
         entry++;
       }
     }
@@ -136,6 +137,17 @@ function assertMayFail(procedure: Procedure, run: Run, { actor, payload }: Extra
       : resumable && REPORTED_FAILURES.some((kind) => kind === error) && leaseOf(run)?.holder.id === actor.id;
   if (!possible || isOver(run))
     throw new Error(`Step ${quote(run.step)} of ${procedure.meta.name} could not fail with "${error}" here.`);
+}
+
+const isTakenOver = (entry?: Entry): boolean => entry?.type === 'start' || entry?.type === 'inherited';
+
+/** What a fork says of its parent, as far as that can be judged without the parent. */
+function assertForkPoint({ approvals }: Procedure, { parent, step }: Run): void {
+  if (!parent) return;
+  if (parent.step !== step)
+    throw new Error(`It claims to fork at ${quote(parent.step)}, and starts at ${quote(step)}.`);
+  if (approvals.size > 0 && !parent.requesters?.length)
+    throw new Error('It does not say who started its parent, and so who may not approve it.');
 }
 
 /** A fork's own log must show that the steps it took over lead to where it starts. */

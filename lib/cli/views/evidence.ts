@@ -48,10 +48,23 @@ export function auditView(report: AuditReport | ExportReport): string {
   }
   const ok = `${paint('green', 'VERIFIED')}: ${checked}`;
   if (!('public_key' in report)) return `${ok}. The server's log holds the head that this machine saw.`;
-  const doubt = report.key_checked
-    ? ''
-    : "\nThat key is the file's own word. To prove who signed, give the server's with --key.";
-  return `${ok}, exported ${oneLine(report.exported_at ?? '')}, signed by ${report.public_key}${doubt}`;
+  return [
+    `${ok}, exported ${oneLine(report.exported_at ?? '')}, signed by ${report.public_key}`,
+    ...reachOf(report),
+  ].join('\n');
+}
+
+/** Whoever made an export chose what it holds, so a verdict says how far it goes. */
+function reachOf({ name, chosen, against, forks_without_parent, key_checked }: ExportReport): string[] {
+  const scope = chosen ? 'chosen runs only' : name === null ? 'every run' : `the runs of ${oneLine(name)} only`;
+  return [
+    `It is an export of ${scope}.`,
+    against &&
+      `Compared with the earlier export: ${withCommas(against.compared)} of its ${counted(against.runs, 'run')}.`,
+    forks_without_parent > 0 &&
+      `It lacks the parent of ${counted(forks_without_parent, 'fork')}, so what is inherited could not be compared.`,
+    !key_checked && "That key is the file's own word. To prove who signed, give the server's with --key.",
+  ].filter((line) => typeof line === 'string');
 }
 
 function errorsOf({ passed, unchecked, errors, error_rate, interval }: ThresholdOption): string {

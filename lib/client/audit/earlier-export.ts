@@ -18,6 +18,7 @@ interface KnownRun {
 export class EarlierExport {
   readonly #runs = new Map<string, KnownRun>();
   readonly #admin = new Map<number, { hash: string; ofCatalog: boolean }>();
+  readonly tally = { runs: 0, compared: 0 };
   at = '';
 
   static async read(file: string, trustedKey?: string): Promise<EarlierExport> {
@@ -37,6 +38,7 @@ export class EarlierExport {
         run.head = line.hash;
       }
     }
+    earlier.tally.runs = earlier.#runs.size;
     return earlier;
   }
 
@@ -52,6 +54,7 @@ export class EarlierExport {
     const known = this.#runs.get(run_id);
     this.#runs.delete(run_id);
     if (!known) return undefined;
+    this.tally.compared++;
     const last = known.marks.length / MARK_LENGTH - 1;
     if (last < 0 || log[last]?.hash === known.head) return undefined;
     let entry = 0;

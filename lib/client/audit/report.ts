@@ -19,6 +19,13 @@ export interface ExportReport extends AuditReport {
   /** Whether that key was held against one that the caller trusts. */
   key_checked: boolean;
   exported_at: string | null;
+  /** The procedure that the export is limited to. */
+  name: string | null;
+  /** Whether it is limited to runs that were chosen by id. */
+  chosen: boolean;
+  forks_without_parent: number;
+  /** The earlier export's runs, and how many of them this one holds too. */
+  against: { runs: number; compared: number } | null;
 }
 
 export const MOST_FAULTS = 100;

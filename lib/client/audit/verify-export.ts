@@ -35,7 +35,19 @@ class Verifier {
   #nextAdmin: number | undefined;
 
   constructor(key_checked: boolean, earlier?: EarlierExport) {
-    this.report = { ok: true, runs: 0, entries: 0, public_key: null, key_checked, exported_at: null, faults: [] };
+    this.report = {
+      ok: true,
+      runs: 0,
+      entries: 0,
+      public_key: null,
+      key_checked,
+      exported_at: null,
+      name: null,
+      chosen: false,
+      forks_without_parent: 0,
+      against: earlier?.tally ?? null,
+      faults: [],
+    };
     this.#earlier = earlier;
   }
 
@@ -55,6 +67,10 @@ class Verifier {
   async finish(file: string): Promise<ExportReport> {
     this.#closeRun();
     for await (const fault of this.#forks.faultsIn(file)) this.#note(fault);
+    const orphans = this.#forks.orphans();
+    this.report.forks_without_parent = orphans.length;
+    // No run is ever deleted, and a fork has its parent's name.
+    if (!this.report.chosen) for (const fault of orphans) this.#note(fault);
     if (this.#header?.admin_log === 'all' && this.#nextAdmin) this.#lacksAdmin();
     if (this.#header) for (const fault of this.#earlier?.missingFrom(this.#header) ?? []) this.#note(fault);
     return this.report;
@@ -64,7 +80,8 @@ class Verifier {
     if (this.#earlier && this.#earlier.at > header.at)
       throw new AipError('invalid_request', 'The export to compare with is the later of the two. Swap them.');
     this.#header = header;
-    Object.assign(this.report, { public_key: header.public_key, exported_at: header.at });
+    const { public_key, at, name, runs } = header;
+    Object.assign(this.report, { public_key, exported_at: at, name, chosen: runs !== null });
   }
 
   #checkAdmin(line: LineOf<'admin'>): void {
@@ -102,7 +119,7 @@ class Verifier {
     if (!isDeepStrictEqual(summaryOf(procedure, run), summary))
       return { entry: version - 1, message: 'The run is listed otherwise than its log adds up to.' };
 
-    if (run.parent) this.#forks.add(run.id, run.parent, log);
+    if (run.parent) this.#forks.add(run, run.parent, log);
     return undefined;
   }
 
