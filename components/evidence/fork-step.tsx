@@ -57,9 +57,21 @@ function ForkDialog({ onClose, ...props }: Props & { onClose(): void }) {
   );
 }
 
+/** The approval that was answered before this attempt. The server starts no fork after one. */
+const spentApproval = ({ run: { log }, attempt }: Props): string | undefined =>
+  log.find((entry) => entry.seq <= attempt.id && entry.type === 'step' && entry.payload.approval)?.step;
+
 export function ForkStep(props: Props) {
   const [isAsking, setIsAsking] = useState(false);
   if (!useMe().can('run')) return null;
+  const spent = spentApproval(props);
+  if (spent)
+    return (
+      <p className="px-3 pb-3 text-muted text-xs sm:pl-11">
+        No fork can start here: the approval at <code>{spent}</code> is spent. Fork at its first visit or earlier, and
+        it is asked for again.
+      </p>
+    );
   return (
     <div className="px-3 pb-3 sm:pl-11">
       <Button small onClick={() => setIsAsking(true)}>

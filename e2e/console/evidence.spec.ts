@@ -1,4 +1,5 @@
 import type { Locator } from '@playwright/test';
+import { CLAIM, refund } from '../support/approvals.ts';
 import { button, CALM, choose, openStep, region } from './support/journey.ts';
 import { billing, long } from './support/skills.ts';
 import { expect, expectAccessible, signIn, test } from './support/test.ts';
@@ -132,6 +133,24 @@ test('in a loop, a fork starts at the visit that was chosen', async ({ page, aip
     /one.*inherited/,
     /waiting/,
   ]);
+});
+
+test('after an approval, the reason that no fork can start stands in place of the button', async ({ page, aip }) => {
+  await aip.serve();
+  await aip.publish(refund());
+  const run = await aip.start('demo', CLAIM);
+  await aip.answer(await aip.answer(run, { approved: false }, undefined, await aip.user('rosa', ['review'])), {
+    note: 'No.',
+  });
+  await signIn(page, await aip.link());
+
+  await page.goto(`${aip.url}/console/runs/${run.run_id}`);
+  await expect(await openStep(page, 'tell')).toContainText('the approval at sign-off is spent');
+  await expect(button(page, 'Fork from here')).toHaveCount(0);
+  await expectAccessible(page);
+  await button(await openStep(page, 'sign-off'), 'Fork from here').click();
+  await button(page, 'Start the fork').click();
+  await expect(page.getByText('Forked from')).toBeVisible();
 });
 
 test('an export that is downloaded passes the command that is shown with it', async ({ page, aip }) => {
