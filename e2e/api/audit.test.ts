@@ -186,6 +186,17 @@ test('an earlier export shows a run that is gone, and a key that the settings na
   );
 });
 
+test("an admin's export fails if the administrative log has a gap, or is empty", async () => {
+  await api.publish();
+  const lines = linesOf(await exported());
+  for (const lost of [/"admin","seq":1,/, /"type":"admin"/]) {
+    const file = fresh();
+    writeFileSync(file, `${lines.filter((line) => !lost.test(line)).join('\n')}\n`);
+    const { faults } = await box.client.audit.verify(file);
+    expect(faults.map(({ message }) => message)).toContain('The administrative log lacks entry 1 where it is due.');
+  }
+});
+
 test('changes of access are exported only for an admin, and a refusal leaves no file', async () => {
   const { run_id } = await finishedRun();
   const reader = await api.user('auditor', ['read']);

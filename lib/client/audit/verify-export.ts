@@ -71,7 +71,7 @@ class Verifier {
     this.report.forks_without_parent = orphans.length;
     // No run is ever deleted, and a fork has its parent's name.
     if (!this.report.chosen) for (const fault of orphans) this.#note(fault);
-    if (this.#header?.admin_log === 'all' && this.#nextAdmin) this.#lacksAdmin();
+    if (this.#header?.admin_log === 'all' && this.#nextAdmin !== 0) this.#lacksAdmin();
     if (this.#header) for (const fault of this.#earlier?.missingFrom(this.#header) ?? []) this.#note(fault);
     return this.report;
   }
@@ -91,7 +91,7 @@ class Verifier {
   }
 
   #lacksAdmin(): void {
-    this.#fail(`The administrative log lacks entry ${this.#nextAdmin} where it is due.`);
+    this.#fail(`The administrative log lacks entry ${this.#nextAdmin ?? 1} where it is due.`);
   }
 
   #closeRun(): void {
