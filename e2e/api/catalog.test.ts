@@ -198,3 +198,11 @@ test('peek follows the routers whose keys it is given', async () => {
   });
   expect(await api.get('/runs')).toEqual([]);
 });
+
+test("a skill that holds its author's .env is not published, though a sample of one is", async () => {
+  const api = await serve();
+  const { body } = await api.call('POST', '/catalog', upload({ ...triage(), 'scripts/.env.local': 'KEY=secret' }));
+  expect(body.error).toMatchObject({ kind: 'invalid_skill', issues: [{ path: 'scripts/.env.local' }] });
+  expect(await api.get('/catalog')).toEqual([]);
+  expect((await api.publish({ ...triage(), '.env.example': 'KEY=' })).name).toBe('demo');
+});

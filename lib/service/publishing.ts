@@ -1,6 +1,6 @@
 import { Refusal } from '../engine/refusal.ts';
-import { isSkipped, pathFault, type SkillFile, type SkillFolder } from '../format/files.ts';
-import { formatIssue, type Issue, isError } from '../format/issues.ts';
+import { holdsSecrets, isSkipped, pathFault, type SkillFile, type SkillFolder } from '../format/files.ts';
+import { fileIssue, formatIssue, type Issue, isError } from '../format/issues.ts';
 import type { Procedure } from '../format/procedure.ts';
 import { manifestOf, revisionId, revisionOf } from '../format/revision.ts';
 import type { JsonObject } from '../format/values.ts';
@@ -58,6 +58,14 @@ export class Publishing {
   async publish(caller: Caller, upload: SkillFolder): Promise<Published> {
     this.demandPublisher(caller);
     const { procedure, issues, ...folder } = await readUpload(upload);
+    const secret = folder.files.find(({ path }) => holdsSecrets(path))?.path;
+    if (secret !== undefined) {
+      const why =
+        'Whoever can see the catalog could read it, for good. Move it out of the skill: scripts get the environment of their runner.';
+      throw new Refusal('invalid_skill', `${secret} is not published. ${why}`, {
+        issues: [{ ...fileIssue('unsafe_path', why, secret) }],
+      });
+    }
 
     const { name, description } = procedure.meta;
     const manifest = manifestOf(folder.files, sha256);

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { holdsSecrets } from '../../format/files.ts';
 import { quote } from '../../format/wording.ts';
 import { fail } from '../errors.ts';
 import { identityOf, kindOf } from '../target.ts';
@@ -15,11 +16,8 @@ export function refuseStrays(dir: string, names: readonly string[]): void {
   if (stray) fail(`The pack's ${quote(stray)} is a symlink to something outside it.`);
 }
 
-/** Earlier archives, and the `.env` files that hold an author's keys. A sample of one is for sharing. */
-const LEFT_OUT = /\.aipack$|(^|\/)\.env(\.(?!example$|sample$|template$)[^/]*)?$/;
-
 export async function zipPack(dir: string): Promise<Buffer> {
-  const names = (await filesUnder(dir)).filter((name) => !LEFT_OUT.test(name));
+  const names = (await filesUnder(dir)).filter((name) => !name.endsWith('.aipack') && !holdsSecrets(name));
   refuseStrays(dir, names);
   return zipFiles(dir, names);
 }
