@@ -5,6 +5,9 @@ export default (phase) => ({
   // For the package, which carries only the parts of Next that it uses. `next start` would warn of this setting.
   output: phase === PHASE_PRODUCTION_BUILD ? 'standalone' : undefined,
   poweredByHeader: false,
+  // Otherwise `next dev` writes an AGENTS.md into the checkout.
+  agentRules: false,
+  experimental: { agentUpgrade: false },
   images: { unoptimized: true },
   // `npm run typecheck` does this, and a first `npm start` need not wait for it.
   typescript: { ignoreBuildErrors: true },
