@@ -121,6 +121,20 @@ test('an edit under a recomputed chain passes alone, and is shown by a head or a
   expect([witnessed.code, witnessed.json.faults]).toMatchObject([1, [{ run_id: run.run_id, entry: 6 }]]);
 });
 
+test('a rewrite is still shown once this machine has gone on with the run', async () => {
+  await api.publish();
+  const { run_id } = await box.client.run('demo', INPUT, { workdir: box.cwd });
+  const forged = (payload) => payload.replace('Charged twice', 'Charged once');
+  await tamper(api, await box.client.runRecord(run_id), forged, { rechain: true });
+  // A server that has the run in memory would go on from the true head.
+  await api.close();
+  await serve({ backend: api.backend, flags: { port: new URL(api.url).port } });
+  expect(await box.aip('resume', run_id, '-i', JSON.stringify(CALM))).toMatchObject({ code: 0 });
+  expect((await box.aip('audit', 'verify', '--run', run_id)).stdout).toContain(
+    'entry 0: A head that this machine saw earlier',
+  );
+});
+
 test('a fork verifies alone, and shows a parent that was rewritten', async () => {
   const run = await finishedRun();
   const fork = await api.must('POST', `/runs/${run.run_id}/fork`, { at: 'reply' });

@@ -47,7 +47,7 @@ export function auditView(report: AuditReport | ExportReport): string {
     return [`${paint('red', 'FAILED')}: ${checked}`, ...faults].join('\n');
   }
   const ok = `${paint('green', 'VERIFIED')}: ${checked}`;
-  if (!('public_key' in report)) return `${ok}. The server's log holds the head that this machine saw.`;
+  if (!('public_key' in report)) return `${ok}. The server's log holds every head that this machine saw.`;
   return [
     `${ok}, exported ${oneLine(report.exported_at ?? '')}, signed by ${report.public_key}`,
     ...reachOf(report),
@@ -95,7 +95,7 @@ export function calibrationView(row: Calibration): string {
   return [
     paint('bold', oneLine(`${name} · ${step} · ${question} · ${model}: ${counted(answers, 'answer')}`, 400)),
     indent(table(['CONFIDENCE', 'ANSWERS', 'PEOPLE OVERRODE', 'AGENTS OVERRODE'], seen)),
-    indent(table(['THRESHOLD', 'REVIEWS', 'PASSED', 'ERRORS PASSED'], costs)),
+    indent(table(['THRESHOLD', 'REVIEWS', 'PASSED', 'ERRORS PASSED, ESTIMATED'], costs)),
     indent(row.note),
   ].join('\n\n');
 }

@@ -7,6 +7,7 @@ import { type Http, route } from '../http.ts';
 import type { Handle } from '../runs/run-file.ts';
 import { download } from '../skills/download.ts';
 import type { AuditReport } from './report.ts';
+import { holdsTrail } from './trail.ts';
 import { procedureIn } from './verify-export.ts';
 
 type Witness = Handle & { version: number; head: string };
@@ -21,14 +22,20 @@ async function faultIn(http: Http, seen: Witness, log: readonly SealedEntry[]): 
   const procedure = procedureIn(seen, (await download(http, revisionId(seen))).files);
   if (typeof procedure === 'string') return { entry: 0, message: procedure };
   const { fault } = verifyLog(procedure, { ...seen, id: seen.run_id }, log, sha256);
-  if (fault || log[last]?.hash === seen.head) return fault;
+  if (fault) return fault;
+  if (log[last]?.hash !== seen.head)
+    return {
+      entry: last,
+      message: 'Its hash is not the head that this machine saw: the log was rewritten at or before it.',
+    };
+  if (!seen.trail || holdsTrail(log, seen.trail)) return undefined;
   return {
-    entry: last,
-    message: 'Its hash is not the head that this machine saw: the log was rewritten at or before it.',
+    entry: Math.max(...seen.trail.versions) - 1,
+    message: 'A head that this machine saw earlier is not in the log: it was rewritten at or before this entry.',
   };
 }
 
-/** Holds the server's log against the head that this machine was given when it last acted on the run. */
+/** Holds the server's log against each head that this machine was given as it acted on the run. */
 export async function verifyServedRun(http: Http, seen: Witness): Promise<AuditReport> {
   const { run_id } = seen;
   const log = await http.list<SealedEntry>(route`/runs/${run_id}/log`, { encoding: 'stored' }).catch((error) => {

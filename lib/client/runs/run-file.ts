@@ -7,6 +7,7 @@ import { readIfPresent, writePrivate } from '../../host/files.ts';
 import { folderFault, writeFault } from '../../host/path-faults.ts';
 import { aipHome, type Env } from '../../host/paths.ts';
 import type { ResultRequest } from '../../protocol/runs.ts';
+import { extendTrail, type Trail } from '../audit/trail.ts';
 import { AipError, type RunPlace } from '../errors.ts';
 import type { AgentOptions } from './models.ts';
 
@@ -28,6 +29,8 @@ export interface Handle {
   /** The run as its user last saw it. An answer is for this version, and no later one. */
   version?: number;
   head?: string;
+  /** Without it, going on with a served run whose log was rewritten would put an end to the evidence. */
+  trail?: Trail;
   pause?: { kind: string; step?: string };
   /** A script's result that may not have reached the run yet. */
   pending?: ResultRequest;
@@ -101,7 +104,12 @@ export class RunFile {
 
   note(reply: Reply, snapshot?: object): void {
     const { name, revision, version, head } = reply;
-    this.handle = { ...this.handle, name, revision, version, head, pause: pauseOf(reply), pending: undefined };
+    const seen = this.handle;
+    const trail =
+      seen.server && seen.version && seen.head && seen.head !== head
+        ? extendTrail(seen.trail, seen.version, seen.head)
+        : seen.trail;
+    this.handle = { ...seen, name, revision, version, head, trail, pause: pauseOf(reply), pending: undefined };
     this.unsaved = false;
     try {
       writePrivate(this.path, JSON.stringify({ ...this.handle, ...snapshot }), { durable: false });
