@@ -56,7 +56,7 @@ const columnsFor = ({ threshold: now, suggestion }: Calibration): Column<Thresho
   },
   { title: 'Reviews', right: true, cell: ({ reviews }) => reviews.toLocaleString() },
   { title: 'Let through', right: true, minor: true, cell: ({ passed }) => passed.toLocaleString() },
-  { title: 'Errors let through', right: true, cell: (option) => <Errors option={option} /> },
+  { title: 'Their errors, estimated', right: true, cell: (option) => <Errors option={option} /> },
 ];
 
 function Question({ row }: { row: Calibration }) {

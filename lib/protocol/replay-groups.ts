@@ -6,7 +6,8 @@ export type ChangeGroup = Omit<ReplayReport['changes'][number], 'run_id'> & { ru
 export function groupChanges({ changes }: ReplayReport): ChangeGroup[] {
   const groups = new Map<string, ChangeGroup>();
   for (const { run_id, ...change } of changes) {
-    const key = JSON.stringify(change);
+    // An undetermined run is told by its reason, whether it was answered or failed.
+    const key = JSON.stringify([change.outcome, change.step, change.outcome === 'diverged' && change.was, change.now]);
     const group = groups.get(key) ?? { ...change, run_ids: [] };
     group.run_ids.push(run_id);
     groups.set(key, group);
