@@ -27,9 +27,9 @@ import { useScope } from './use-scope.ts';
 
 const REPEATS = [0, 1, 2, 5, 10].map((times) => [String(times), `More than ${counted(times, 'repeat')}`] as const);
 
-function download(query: string, rows: readonly JsonObject[]): void {
+function download(name: string, rows: readonly JsonObject[]): void {
   const href = URL.createObjectURL(new Blob([toCsv(rows)], { type: 'text/csv' }));
-  Object.assign(document.createElement('a'), { href, download: `${query}.csv` }).click();
+  Object.assign(document.createElement('a'), { href, download: `${name}.csv` }).click();
   URL.revokeObjectURL(href);
 }
 
@@ -62,7 +62,7 @@ function Query({ listing }: { listing: QueryListing }) {
   const { query, cypher } = listing;
   const [{ repeats, max_error }, setUrl] = useUrlState<'repeats' | 'max_error'>();
   const result = useQuery(rowsQuery(query, { ...useScope(), repeats, max_error }));
-  const isAdmin = useMe().can('admin');
+  const { can, demo } = useMe();
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
@@ -79,8 +79,11 @@ function Query({ listing }: { listing: QueryListing }) {
           />
         )}
         {query === 'calibration' && <ErrorBound />}
-        {cypher && isAdmin && <StoredQueryActions stored={listing} />}
-        <Button disabled={!result.data?.length} onClick={() => download(query, result.data ?? [])}>
+        {cypher && can('admin') && <StoredQueryActions stored={listing} />}
+        <Button
+          disabled={!result.data?.length}
+          onClick={() => download(demo ? `demo-${query}` : query, result.data ?? [])}
+        >
           <Download /> CSV
         </Button>
       </div>

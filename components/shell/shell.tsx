@@ -5,6 +5,7 @@ import { Lock, Server } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Toaster } from 'sonner';
 import { meQuery, useMe } from '../api/access.ts';
+import { Badge } from '../ui/badge.tsx';
 import { Button, ButtonLink } from '../ui/button.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Link } from '../ui/link.tsx';
@@ -30,16 +31,17 @@ function NoScopes() {
 }
 
 function Frame({ children }: { children: ReactNode }) {
-  const { can, scopes } = useMe();
+  const { can, scopes, demo } = useMe();
   return (
     <div className="flex h-dvh flex-col max-md:pb-13">
       <a href="#screen" className="card absolute -top-20 left-2 z-50 px-3 py-1.5 focus:top-2">
         Skip to the content
       </a>
-      <header className="flex h-12 shrink-0 items-center gap-4 border-b bg-surface px-4 md:px-6">
+      <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-surface px-4 md:px-6 lg:gap-4">
         <Link href={links.catalog} className="flex shrink-0 items-center gap-2 font-semibold tracking-tight">
           <Logo size={22} /> AIP
         </Link>
+        {demo && <Badge tone="warn">Demo data</Badge>}
         <Navigation />
         <div className="ml-auto flex items-center gap-1">
           {can(...SEES_RUNS) && <LiveSwitch />}

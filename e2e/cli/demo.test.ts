@@ -10,6 +10,7 @@ test('aip up --demo fills a store of its own, so that every screen has something
   await eventually(() => expect(up.seen.stdout).toContain('/console/sign-in'));
   const api = callsTo(up.url, 'demo');
 
+  expect((await api.get('/access/me')).demo).toBe(true);
   const runs = await api.get('/runs?limit=1000');
   expect(runs).toHaveLength(322);
   expect(runs.filter(({ awaiting }) => awaiting === 'approval').length).toBeGreaterThanOrEqual(2);

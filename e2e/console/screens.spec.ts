@@ -40,6 +40,8 @@ test('every screen is accessible in both themes and fits a phone, and only those
 
       await page.setViewportSize({ width: 360, height: 740 });
       await expect.poll(() => page.getByRole('main').evaluate((main) => main.scrollWidth)).toBe(360);
+      await expect(page.getByText('Demo data', { exact: true })).toBeInViewport({ ratio: 1 });
+      await expect(button(page, /^Account: /)).toBeInViewport({ ratio: 1 });
       await expect(page.getByRole('navigation', { name: 'Sections' })).toBeInViewport({ ratio: 1 });
     });
   }

@@ -48,7 +48,7 @@ export const createTokenRequest = z.strictObject({
 export const createdTokenSchema = tokenSchema.extend({ token: text });
 
 export const signInLinkSchema = z.object({ path: text, expires_at: text });
-export const whoAmISchema = z.object({ actor: actorSchema, scopes, backend: text, version: text });
+export const whoAmISchema = z.object({ actor: actorSchema, scopes, backend: text, version: text, demo: z.boolean() });
 
 export const adminLogQuery = pageQuery(100).extend({ name: text.optional() });
 export const adminEntrySchema = z.object({

@@ -136,7 +136,7 @@ export async function copyStore(
     );
     onProgress(copied);
   }
-  await to.putSetting('secret', (await from.setting('secret')) ?? null);
+  for (const key of ['secret', 'demo'] as const) await to.putSetting(key, (await from.setting(key)) ?? null);
   await to.putSetting('copying', null);
   return copied;
 }

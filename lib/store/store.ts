@@ -38,8 +38,8 @@ export interface Store {
   close(): Promise<void>;
 }
 
-/** `secret` is random, and made with the store. `copying` is set while `aip db copy` fills it. */
-export type Setting = 'secret' | 'copying';
+/** `secret` is random, and made with the store. `copying` is set while `aip db copy` fills it, and `demo` if its runs are made up. */
+export type Setting = 'secret' | 'copying' | 'demo';
 
 export interface StoredQuery {
   name: string;

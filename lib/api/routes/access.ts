@@ -25,6 +25,7 @@ export const accessRoutes: Route[] = [
       scopes,
       backend: service.store.backend,
       version: VERSION,
+      demo: (await service.store.setting('demo')) !== undefined,
     }),
   }),
   route({

@@ -58,7 +58,8 @@ export class Demo {
   }
 
   async fill(): Promise<void> {
-    const { publishing, directory, access } = this.#service;
+    const { store, publishing, directory, access } = this.#service;
+    await store.putSetting('demo', 'yes');
     const began = Date.now() - SPAN_MS - LONGEST_WAIT_MS * 16;
     this.#clock.at = began;
     try {
