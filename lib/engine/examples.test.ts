@@ -168,6 +168,22 @@ describe('expense-approval', () => {
     expect(new Date(keys.pay_date).getUTCDay()).toBe(5);
   });
 
+  test("a fork's payment has the same id as its parent's", () => {
+    const idOf = (run_id, claim_id) =>
+      runScript('expense-approval', {
+        script: 'scripts/pay.mjs',
+        command: ['node', 'pay.mjs'],
+        run_id,
+        step_key: `${run_id}-6`,
+        stdin: {
+          state: { employee: 'E-1001', claim_id, eligible_usd: 30 },
+          assets: { staff: readFileSync(join(EXAMPLES, 'expense-approval/assets/staff.json'), 'utf8') },
+        },
+      }).output.payment_id;
+    expect(idOf('fork', 'EXP-1')).toBe(idOf('parent', 'EXP-1'));
+    expect(idOf('other', 'EXP-2')).not.toBe(idOf('parent', 'EXP-1'));
+  });
+
   test.each([
     [100, 0, []],
     [100, 1, [MANAGER]],

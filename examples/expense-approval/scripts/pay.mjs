@@ -1,6 +1,6 @@
 // Places a payment order, as a file in payments/ in the run's working folder.
 import { createHash } from 'node:crypto';
-import { recordOnce, runStep, setting } from './step.mjs';
+import { recordOnce, runStep } from './step.mjs';
 import { findEmployee } from './tables.mjs';
 
 const FRIDAY = 5;
@@ -20,7 +20,8 @@ function pay({ employee, claim_id, eligible_usd }, assets) {
   const { cost_centre } = findEmployee(assets, employee);
   if (!(eligible_usd > 0)) throw new Error(`A payment must be above $0, and this one is ${eligible_usd}.`);
 
-  const digest = createHash('sha256').update(setting('AIP_STEP_KEY')).digest('hex');
+  // A fork of the run keeps the claim's id, so the payment's id comes from that: one claim never has two.
+  const digest = createHash('sha256').update(claim_id).digest('hex');
   const { payment_id, pay_date } = recordOnce('payments', () => ({
     payment_id: `PAY-${digest.slice(0, 10).toUpperCase()}`,
     pay_date: fridayAfter(new Date()),
