@@ -7,7 +7,7 @@ import { isRefusal } from './http.ts';
 
 function onError(error: Error): void {
   if (isRefusal(error, 'invalid_token') || isRefusal(error, 'missing_token')) {
-    location.assign(links.signIn(location.pathname + location.search));
+    location.assign(links.signIn({ next: location.pathname + location.search, ended: 'yes' }));
   }
 }
 

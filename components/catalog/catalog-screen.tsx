@@ -2,10 +2,13 @@
 
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { LayoutGrid, SearchX } from 'lucide-react';
+import { redirect } from 'next/navigation';
 import { useState } from 'react';
 import type { CatalogEntry } from '@/lib/protocol/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { catalogQuery, searchQuery } from '../api/catalog.ts';
+import { links } from '../shell/links.ts';
+import { SEES_CATALOG } from '../shell/sections.ts';
 import { Button } from '../ui/button.tsx';
 import { Snippet } from '../ui/copy.tsx';
 import { Empty } from '../ui/empty.tsx';
@@ -59,7 +62,7 @@ function Cards({ entries, words }: { entries: CatalogEntry[]; words: string }) {
   );
 }
 
-export function CatalogScreen() {
+function Catalog() {
   const catalog = useQuery(catalogQuery);
   const [{ q = '' }, setUrl] = useUrlState<'q'>();
   const { can } = useMe();
@@ -84,3 +87,6 @@ export function CatalogScreen() {
     </Page>
   );
 }
+
+/** Everyone lands here, and one who is only an admin has no other screen than Server. */
+export const CatalogScreen = () => (useMe().can(...SEES_CATALOG) ? <Catalog /> : redirect(links.server));

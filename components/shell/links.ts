@@ -13,5 +13,5 @@ export const links = {
   inbox: '/console/inbox',
   governance: (query = '', params?: Params) => withParams(`/console/governance${query && path`/${query}`}`, params),
   server: '/console/server',
-  signIn: (next?: string) => withParams('/console/sign-in', { next }),
+  signIn: (params?: Params) => withParams('/console/sign-in', params),
 };

@@ -9,7 +9,7 @@ import { useSignIn } from './use-sign-in.ts';
 
 /** `provider` is what the OIDC provider is called, if there is one. */
 export function SignInScreen({ provider }: { provider?: string }) {
-  const { trying, error, attempt } = useSignIn();
+  const { trying, error, hasEnded, attempt } = useSignIn();
   // Until the page's script has run, the browser would send the form itself.
   const [isReady, setIsReady] = useState(false);
   useEffect(() => setIsReady(true), []);
@@ -27,6 +27,9 @@ export function SignInScreen({ provider }: { provider?: string }) {
       </div>
       <div className="card space-y-4 p-5 shadow-xs">
         {error && <Notice tone="bad">{error}</Notice>}
+        {hasEnded && (
+          <Notice tone="warn">Your session has ended. If you were sending something, it was not recorded.</Notice>
+        )}
         {trying === 'link' && <Notice tone="info">Signing you in with the link…</Notice>}
         {provider && (
           <>

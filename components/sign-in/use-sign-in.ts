@@ -9,6 +9,8 @@ interface SignIn {
   /** The way in that is being tried. */
   trying?: Method;
   error?: string;
+  /** The user was at work when their session ended. */
+  hasEnded?: boolean;
   attempt(method: Method, credentials?: object): Promise<void>;
 }
 
@@ -19,7 +21,9 @@ const PROVIDER_FAILED =
 /** Also spends the code of a one-time link, as soon as the address holds one. */
 export function useSignIn(): SignIn {
   const params = useSearchParams();
-  const [state, setState] = useState<Omit<SignIn, 'attempt'>>(params.has('error') ? { error: PROVIDER_FAILED } : {});
+  const [state, setState] = useState<Omit<SignIn, 'attempt'>>(
+    params.has('error') ? { error: PROVIDER_FAILED } : { hasEnded: params.has('ended') },
+  );
   const next = params.get('next') ?? '';
   const callbackUrl = /^\/console([/?]|$)/.test(next) ? next : links.catalog;
 

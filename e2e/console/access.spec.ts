@@ -68,6 +68,11 @@ test('controls follow the scopes', async ({ page, aip, expectedErrors }) => {
     await expect(controls.or(button(page, /^(Pin|Retire) /))).toHaveCount(0);
   }
 
+  await expect(page.getByText('Demo data')).toHaveCount(0);
+
+  await page.goto(await aip.link(await aip.user('keeper', ['admin'])));
+  await expect(button(page, 'Add a user')).toBeVisible();
+
   await signIn(page, await aip.link(await aip.user('requester', ['run'])));
   await expect(sections).toHaveText(['Catalog', 'Run', 'Inbox', 'History']);
   await expect(controls).toHaveText(['Run']);
@@ -76,6 +81,20 @@ test('controls follow the scopes', async ({ page, aip, expectedErrors }) => {
     await page.goto(`${aip.url}/console${screen}`);
     await expect(forbidden).toBeVisible();
   }
+});
+
+test('one whose session ends at a form is told that nothing was recorded', async ({ page, aip, expectedErrors }) => {
+  expectedErrors.push(/status of 401/);
+  await aip.serve();
+  await aip.publish(billing());
+  const { run_id } = await aip.start('billing-support', { message: CALM });
+  await signIn(page, await aip.link(await aip.user('leaver', ['review'])));
+  await page.goto(`${aip.url}/console/runs/${run_id}`);
+  await choose(page, 'billing', 'Yes');
+  await choose(page, 'tone', 'calm');
+  await aip.call('/access/users/leaver/disable', {});
+  await page.keyboard.press('Control+Enter');
+  await expect(page.getByText('Your session has ended')).toContainText('it was not recorded');
 });
 
 test('a forbidden answer is refused in the same words as by the API and the CLI', async ({
