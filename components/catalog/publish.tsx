@@ -3,9 +3,11 @@ import clsx from 'clsx';
 import { FolderUp, LoaderCircle } from 'lucide-react';
 import { useState } from 'react';
 import { type Issue, isError } from '@/lib/format/issues.ts';
+import { revisionId } from '@/lib/format/revision.ts';
 import type { Published } from '@/lib/protocol/catalog.ts';
 import { CATALOG, catalogQuery } from '../api/catalog.ts';
 import { isRefusal, send } from '../api/http.ts';
+import { LostControlsBetween } from '../revisions/lost-controls.tsx';
 import { links } from '../shell/links.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -17,9 +19,12 @@ import { droppedFolder, type Folder, pickedFolder, uploadOf } from './read-folde
 import { useFolderDrop } from './use-folder-drop.ts';
 
 function Accepted({ published: { name, revision, id, warnings } }: { published: Published }) {
-  const pinned = useQuery(catalogQuery).data?.find((entry) => entry.name === name)?.pinned;
+  const entry = useQuery(catalogQuery).data?.find((each) => each.name === name);
+  const pinned = entry?.pinned;
+  const before = pinned ?? entry?.revisions.find((each) => each.revision !== revision && !each.retired)?.revision;
   return (
     <>
+      {before && <LostControlsBetween from={revisionId({ name, revision: before })} to={id} />}
       <Notice tone="ok">
         <p>
           Published{' '}

@@ -1,19 +1,24 @@
+import clsx from 'clsx';
 import { Popover } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
-import { type Json, type JsonObject, own } from '@/lib/format/values.ts';
+import { isObject, type Json, type JsonObject, own } from '@/lib/format/values.ts';
 import { columnsOf, plainText } from '@/lib/protocol/csv.ts';
 import { links } from '../shell/links.ts';
 import { Button } from '../ui/button.tsx';
-import { duration, percent, shortRevision } from '../ui/format.ts';
+import { counted, duration, percent, shortRevision } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { Time } from '../ui/time.tsx';
+import { Values } from '../ui/values.tsx';
 import { headingOf } from './names.ts';
 
 const AT_A_TIME = 100;
 const LONG_TEXT = 32;
+const ISO_TIME = /^\d{4}-.+Z$/;
 const LINKED = ['name', 'step', 'router', 'from', 'to'];
 const HEADINGS: Record<string, string> = {
   name: 'Procedure',
+  at: 'When',
   run_id: 'Run',
   run_ids: 'Latest runs',
   wait_seconds: 'Mean wait',
@@ -33,29 +38,73 @@ function RunLink({ id, row }: { id: string; row: JsonObject }) {
   );
 }
 
+function More({
+  text,
+  label,
+  className,
+  children,
+}: {
+  text: string;
+  label: string;
+  className: string;
+  children: ReactNode;
+}) {
+  return (
+    <Popover.Root>
+      <Popover.Trigger asChild>
+        <Button variant="quiet" small aria-label={label}>
+          {text}
+        </Button>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          aria-label={label}
+          align="end"
+          collisionPadding={8}
+          className={clsx('card z-40 p-3 shadow-lg outline-none', className)}
+        >
+          {children}
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+function Inputs({ values }: { values: JsonObject }) {
+  const text = counted(Object.keys(values).length, 'value');
+  return (
+    <More
+      text={text}
+      label={`Show the ${text}`}
+      className="max-h-(--radix-popover-content-available-height) w-xl max-w-[95vw] overflow-y-auto"
+    >
+      <Values values={values} whole />
+    </More>
+  );
+}
+
+function Answer({ values }: { values: JsonObject }) {
+  return Object.entries(values).map(([key, value]) => (
+    <p key={key} title={plainText(value)} className="line-clamp-2 min-w-40 text-xs wrap-anywhere">
+      <span className="text-muted">{key}</span> {plainText(value) || '–'}
+    </p>
+  ));
+}
+
 function RunLinks({ ids: [first, ...others], row }: { ids: string[]; row: JsonObject }) {
   return (
     <span className="flex items-center gap-1">
       {first && <RunLink id={first} row={row} />}
       {others.length > 0 && (
-        <Popover.Root>
-          <Popover.Trigger asChild>
-            <Button variant="quiet" small aria-label={`${others.length} more runs`}>
-              +{others.length}
-            </Button>
-          </Popover.Trigger>
-          <Popover.Portal>
-            <Popover.Content
-              aria-label="More runs"
-              align="end"
-              className="card z-40 grid grid-cols-3 gap-x-4 gap-y-2 p-3 shadow-lg outline-none"
-            >
-              {others.map((id) => (
-                <RunLink key={id} id={id} row={row} />
-              ))}
-            </Popover.Content>
-          </Popover.Portal>
-        </Popover.Root>
+        <More
+          text={`+${others.length}`}
+          label={`${others.length} more runs`}
+          className="grid grid-cols-3 gap-x-4 gap-y-2"
+        >
+          {others.map((id) => (
+            <RunLink key={id} id={id} row={row} />
+          ))}
+        </More>
       )}
     </span>
   );
@@ -68,7 +117,10 @@ function cellOf(row: JsonObject, key: string, value: Json): ReactNode {
   if (typeof value === 'number')
     return key === 'rate' ? percent(value) : key === 'wait_seconds' ? duration(value * 1_000) : value.toLocaleString();
   if (key === 'run_ids' && Array.isArray(value)) return <RunLinks ids={value.map(String)} row={row} />;
+  if (key === 'inputs' && isObject(value)) return <Inputs values={value} />;
+  if (key === 'answer' && isObject(value)) return <Answer values={value} />;
   const text = plainText(value);
+  if (key === 'at' && ISO_TIME.test(text) && Date.parse(text)) return <Time at={text} />;
   if (key === 'run_id') return <RunLink id={text} row={row} />;
   if (key === 'revision') return <code className="text-xs text-muted">{shortRevision(text)}</code>;
   if (name && LINKED.includes(key)) {
@@ -81,7 +133,7 @@ function cellOf(row: JsonObject, key: string, value: Json): ReactNode {
       </Link>
     );
   }
-  if (text.length < LONG_TEXT)
+  if (text.length < LONG_TEXT && key !== 'comment')
     return <span className="whitespace-nowrap">{key === 'script' ? text.replace('scripts/', '') : text}</span>;
   return (
     <span title={text} className="line-clamp-3 min-w-28 text-xs wrap-anywhere">

@@ -14,7 +14,7 @@ export type SignpostNodeType = Node<{ route: Route }, 'signpost'>;
 
 function captionOf(step: StepView): string {
   const { kind, questions, script, isApproval } = step;
-  if (isApproval) return 'Approval · a second person';
+  if (isApproval) return 'Approval · 2nd person';
   if (kind === 'decision') return `Decision · ${counted(questions.length, 'question')}`;
   return script ? `Script · ${script.replace('scripts/', '')}` : lookOf(step).label;
 }

@@ -1,9 +1,13 @@
+import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Approval } from '@/lib/engine/outcome-schema.ts';
 import { LIMITS } from '@/lib/format/limits.ts';
+import { runQuery } from '../api/runs.ts';
 import { AnswerForm } from '../forms/answer-form.tsx';
 import { promptForField, promptForQuestion } from '../forms/prompts.ts';
+import { links } from '../shell/links.ts';
 import { TextField } from '../ui/field.tsx';
+import { Link } from '../ui/link.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Part } from '../ui/page.tsx';
 import { Values } from '../ui/values.tsx';
@@ -12,6 +16,24 @@ import { TaskPause } from './task-pause.tsx';
 import { useAnswer } from './use-answer.ts';
 
 type Props = PauseProps<'decision' | 'client_task'> & { approval: Approval; onAnswered?(): void };
+
+/** A fork shows the very request that its parent showed, and would pass for a new one. */
+function Repeated({ parentId, step }: { parentId: string; step: string }) {
+  const log = useQuery(runQuery(parentId)).data?.log;
+  const answered = log?.findLast((entry) => entry.type === 'step' && entry.step === step);
+  return (
+    <Notice tone="warn">
+      <p>
+        <strong className="font-semibold">This repeats an earlier request.</strong> It is a fork of run{' '}
+        <Link className="link font-mono text-xs" href={links.run(parentId, { step })}>
+          {parentId.slice(0, 8)}
+        </Link>
+        , {answered ? `where ${answered.actor.name} has already answered it` : 'and may be answered more than once'}.
+        What follows this step is done again for each yes.
+      </p>
+    </Notice>
+  );
+}
 
 export function ApprovalPause({ run, pause, step, approval, onAnswered }: Props) {
   const [comment, setComment] = useState('');
@@ -22,8 +44,9 @@ export function ApprovalPause({ run, pause, step, approval, onAnswered }: Props)
       : step.outputs.map(promptForField);
   return (
     <>
+      {run.parent && approval.from === 'you' && <Repeated parentId={run.parent.run_id} step={step.name} />}
       <Part title={`What ${approval.requested_by.name} asks to have approved`}>
-        <Values values={pause.state} />
+        <Values values={pause.state} whole />
       </Part>
       {pause.kind === 'client_task' && <TaskPause run={run} pause={pause} step={step} />}
       {approval.from === 'you' ? (

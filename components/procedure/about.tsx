@@ -48,6 +48,7 @@ export function About({ info }: { info: RevisionInfo }) {
         <p className="wrap-anywhere">{info.purpose}</p>
       </Part>
       <Points title="Use it when" points={info.trigger_when} />
+      <Points title="A second person must answer" points={info.approvals} />
       <Calls info={info} />
       {requires && (
         <Part title="Its scripts require">

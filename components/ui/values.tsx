@@ -7,16 +7,22 @@ import { ScrollBox } from './scroll-box.tsx';
 const LONGEST_SHOWN = 20_000;
 const SHORT = 200;
 
-export const textOf = (value: Json): string =>
-  typeof value === 'string' && value ? value : JSON.stringify(value, null, 2);
+const oneLine = (value: Json): string => JSON.stringify(value, null, 1).replace(/\n */g, ' ');
 
-function Value({ value }: { value: Json }) {
+/** A list has a line for each item, so that its rows can be compared. */
+export function textOf(value: Json): string {
+  if (typeof value === 'string' && value) return value;
+  if (Array.isArray(value) && value.length > 0) return `[${value.map(oneLine).join(',\n ')}]`;
+  return JSON.stringify(value, null, 2);
+}
+
+function Value({ value, whole }: { value: Json; whole?: boolean }) {
   const text = textOf(value);
   const look = clsx('whitespace-pre-wrap wrap-anywhere', text !== value && 'font-mono text-xs/5 text-info');
   if (text.length < SHORT) return <div className={look}>{text}</div>;
   return (
     <>
-      <ScrollBox className={clsx(look, 'max-h-60')}>{text.slice(0, LONGEST_SHOWN)}</ScrollBox>
+      <ScrollBox className={clsx(look, !whole && 'max-h-60')}>{text.slice(0, LONGEST_SHOWN)}</ScrollBox>
       {text.length > LONGEST_SHOWN && (
         <p className="flex items-center text-xs text-muted">
           The first {LONGEST_SHOWN.toLocaleString()} of {text.length.toLocaleString()} characters
@@ -27,7 +33,8 @@ function Value({ value }: { value: Json }) {
   );
 }
 
-export function Values({ values }: { values: JsonObject }) {
+/** With `whole`, nothing is left in a box that must be scrolled: many browsers give no sign that there is more. */
+export function Values({ values, whole }: { values: JsonObject; whole?: boolean }) {
   const entries = Object.entries(values);
   if (entries.length === 0) return <p className="text-muted">Nothing</p>;
   return (
@@ -36,7 +43,7 @@ export function Values({ values }: { values: JsonObject }) {
         <div key={key} className="contents">
           <dt className="font-mono text-xs/5 text-muted wrap-anywhere">{key}</dt>
           <dd>
-            <Value value={value} />
+            <Value value={value} whole={whole} />
           </dd>
         </div>
       ))}

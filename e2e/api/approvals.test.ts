@@ -68,6 +68,10 @@ test('a fork from before an approval asks again, and none of its requesters may 
     'started a run that this one is a fork of',
   );
   expect(kindOf(await approver.tryAnswer(second, YES))).toBe('403 forbidden');
+  const { parent } = await api.get(`/runs/${second.run_id}`);
+  expect((await api.get(`/runs/${second.run_id}/pause`)).approval.message).toContain(
+    `a fork of run ${parent.run_id}, so the same request may already have been answered`,
+  );
   expect(kindOf(await api.tryAnswer(second, YES))).toBe('200 ok');
 });
 

@@ -1,7 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { CLAIM, refund, YES } from '../support/approvals.ts';
+import { decision, end, NOUL } from '../../lib/format/testing/skills.ts';
+import { CLAIM, refund, withMetadata, YES } from '../support/approvals.ts';
 import { mcpOn } from '../support/mcp-client.ts';
+import { nodeSkill } from '../support/procedures.ts';
 import { button, choose, openStep, region } from './support/journey.ts';
 import { expect, expectAccessible, signIn, test } from './support/test.ts';
 
@@ -113,17 +115,48 @@ test("an agent's run waits, a second person approves, and the payment is made on
   await expect(await openStep(page, 'sign-off')).toContainText('ApproverapproverComment=Seen the invoice');
   await page.goto(`${aip.url}/console/governance/approvals`);
   await expect(page.getByRole('row', { name: 'Seen the invoice' })).toContainText('agentapprover');
+  await expect(page.getByRole('cell', { name: 'approved true' })).toBeVisible();
+  await button(page, 'Show the 1 value').first().click();
+  await expect(page.getByRole('dialog')).toHaveText('amount900');
+  await page.keyboard.press('Escape');
   const [download] = await Promise.all([page.waitForEvent('download'), button(page, /CSV/).click()]);
   expect(readFileSync(await download.path(), 'utf8')).toContain(`"'=Seen the invoice"`);
+});
+
+test('an approver sees all of a long request, and is told when a fork repeats it', async ({ page, aip }) => {
+  const inputs = { items: 'list[*]' };
+  const steps = [decision('sign-off', inputs, { approved: NOUL }, 'end'), end({ approved: 'boolean' })];
+  await aip.publish(withMetadata(nodeSkill(steps), { 'aip-approvals': 'sign-off' }));
+  const items = Array.from({ length: 30 }, (_, index) => ({ line: index, amount: 100 }));
+  const run = await aip.start('demo', { items });
+  await aip.answer(run, YES, undefined, await aip.user('first', ['review']));
+  await aip.call(`/runs/${run.run_id}/fork`, { at: 'sign-off' });
+
+  await signIn(page, await aip.link(await aip.user('second', ['review'])));
+  await page.goto(`${aip.url}/console/inbox`);
+  const card = region(page, 'Current step');
+  await expect(card.getByRole('status')).toContainText('where first has already answered it');
+  const list = card.getByText('{ "line": 29, "amount": 100 }');
+  expect(await list.evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0);
+  await expectAccessible(page);
 });
 
 test('the graph marks an approval, and a change that removes one says so first', async ({ page, aip }) => {
   await signIn(page, await aip.link());
   await page.goto(`${aip.url}/console/catalog/demo`);
   await expect(button(page, 'sign-off, Approval')).toBeVisible();
-  await aip.publish(refund({}));
-  await page.goto(`${aip.url}/console/catalog/demo/revisions`);
+  await expect(page.getByRole('main')).toContainText('A second person must answersign-off');
+  const folder = path.join(aip.home, 'demo');
+  for (const [file, text] of Object.entries(refund({}))) {
+    mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
+    writeFileSync(path.join(folder, file), text);
+  }
+  await page.goto(`${aip.url}/console`);
+  await button(page, 'Publish').click();
+  await page.getByLabel("Drop a skill's folder").setInputFiles(folder);
   const warning = page.getByRole('alert').filter({ hasText: 'This removes the approval at sign-off' });
+  await expect(warning).toBeVisible();
+  await page.goto(`${aip.url}/console/catalog/demo/revisions`);
   await expect(warning).toBeVisible();
   await expectAccessible(page);
   await page.goto(`${aip.url}/console/catalog/demo/revisions?view=files`);

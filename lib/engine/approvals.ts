@@ -29,7 +29,12 @@ export function approvalFor(viewer: Viewer | undefined, run: Run): Approval {
   const why = viewer && whyBarred(viewer, run);
   const requested_by = run.starter;
   if (viewer === 'alone') return { requested_by, from: 'nobody', message: `${needs(run)}, and ${why}.` };
-  if (viewer && !why) return { requested_by, from: 'you', message: `${needs(run)}. The answer must be your own.` };
+  if (viewer && !why) {
+    const repeats = run.parent
+      ? ` This is a fork of run ${run.parent.run_id}, so the same request may already have been answered and acted on. Look there first.`
+      : '';
+    return { requested_by, from: 'you', message: `${needs(run)}. The answer must be your own.${repeats}` };
+  }
   const message = `${needs(run)}${why ? `, and ${why}` : ''}. Do not answer it: \`aip resume ${run.id} --wait\` goes on once a reviewer has.`;
   return { requested_by, from: 'another', message };
 }
