@@ -203,7 +203,7 @@ test('an earlier export shows a run that is gone, and a key that the settings na
 test("an admin's export fails if the administrative log has a gap, or is empty", async () => {
   await api.publish();
   const lines = linesOf(await exported());
-  for (const lost of [/"admin","seq":1,/, /"type":"admin"/]) {
+  for (const lost of [/"seq":1\b/, /"type":"admin"/]) {
     const file = fresh();
     writeFileSync(file, `${lines.filter((line) => !lost.test(line)).join('\n')}\n`);
     const { faults } = await box.client.audit.verify(file);
