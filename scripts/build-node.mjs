@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'rolldown';
+import { parseSync, Visitor } from 'rolldown/utils';
 
 const PROGRAMS = ['aip', 'aip-spec', 'agent-step'];
 
@@ -36,6 +37,28 @@ const noHttp2 = {
   },
 };
 
+/**
+ * In Node 20, `{ ...a, b }` makes a new hidden class each time, which is seventeen times slower and fills the old heap.
+ * `{ ...null, ...a, b }` means the same, and does not. It comes last, since the bundler would take the null out again.
+ * @type {import('rolldown').Plugin}
+ */
+const quickSpreads = {
+  name: 'quick-spreads',
+  generateBundle(_, bundle) {
+    for (const chunk of Object.values(bundle).filter((file) => file.type === 'chunk')) {
+      const { code } = chunk;
+      const cuts = [0];
+      new Visitor({
+        ObjectExpression({ properties: [first, second] }) {
+          if (second && first?.type === 'SpreadElement') cuts.push(first.start);
+        },
+      }).visit(parseSync(chunk.fileName, code).program);
+      cuts.sort((a, b) => a - b);
+      chunk.code = cuts.map((cut, index) => code.slice(cut, cuts[index + 1])).join('...null, ');
+    }
+  },
+};
+
 /** Nearly every command loads these. Left to the bundler, what they import would be some thirty files to find and read. */
 const ALWAYS_LOADED = { cli: 'lib/cli/aip.ts', sdk: 'lib/client/index.ts' };
 
@@ -63,7 +86,7 @@ const { output } = await build({
   platform: 'node',
   preserveEntrySignatures: 'allow-extension',
   external: EXTERNAL,
-  plugins: [rawText, noHttp2],
+  plugins: [rawText, noHttp2, quickSpreads],
   transform: { target: 'node20' },
   output: {
     dir: 'dist/lib',

@@ -22,7 +22,14 @@ export interface RunningTally extends Tally {
   proposal?: Proposal;
 }
 
-export const NO_TALLY: RunningTally = { counts: {}, waits: {}, answers: {}, arrived: '', starter: '' };
+export const NO_TALLY: RunningTally = {
+  counts: {},
+  waits: {},
+  answers: {},
+  arrived: '',
+  starter: '',
+  proposal: undefined,
+};
 
 const MOST_KEYS_CARRIED = 100;
 
@@ -30,12 +37,20 @@ const MOST_KEYS_CARRIED = 100;
 export const carried = (tally: RunningTally): RunningTally | null =>
   Object.keys(tally.counts).length + Object.keys(tally.answers).length > MOST_KEYS_CARRIED ? null : tally;
 
+/** Not a spread, whose copy gets a new hidden class for each key that is added. */
+const copyOf = (totals: Record<string, number>): Record<string, number> => Object.assign({}, totals);
+
 function add(totals: Record<string, number>, key: string, amount: number): void {
   totals[key] = (own(totals, key) ?? 0) + amount;
 }
 
 export function tallyAfter(before: RunningTally, entries: readonly Entry[]): RunningTally {
-  const tally = { ...before, counts: { ...before.counts }, waits: { ...before.waits }, answers: { ...before.answers } };
+  const tally = {
+    ...before,
+    counts: copyOf(before.counts),
+    waits: copyOf(before.waits),
+    answers: copyOf(before.answers),
+  };
   for (const event of entries) {
     const { step, at } = event;
     if (event.type === 'start') [tally.arrived, tally.starter] = [at, event.actor.id];

@@ -38,6 +38,10 @@ export class Connection {
     this.database.pragma('journal_mode = WAL');
     // A reopened WAL file falls back to NORMAL, which can lose the last commits to a power cut.
     this.database.pragma('synchronous = FULL');
+    // Commits rewrite the same few pages, and a checkpoint copies each only once. In pages: 16 MB.
+    this.database.pragma('wal_autocheckpoint = 4000');
+    // In KiB. Half the default: the system keeps the file's pages too.
+    this.database.pragma('cache_size = -8000');
   }
 
   prepare<Row = unknown>(sql: string): Statement<unknown[], Row> {

@@ -8,7 +8,9 @@ interface Pending {
   reject(error: unknown): void;
 }
 
-/** The writes of one turn of the event loop share a transaction, and so one fsync. */
+const MOST_TURNS = 4;
+
+/** Writes gather for as long as each turn of the event loop brings more, and share a transaction and so one fsync. */
 export class GroupCommit {
   readonly #transaction: Transaction<(batch: readonly Pending[]) => unknown[]>;
   #pending: Pending[] = [];
@@ -20,8 +22,13 @@ export class GroupCommit {
   /** `write` may be run twice, so it must touch nothing but the database. */
   run<Result>(write: () => Result): Promise<Result> {
     return new Promise((resolve, reject) => {
-      if (this.#pending.push({ write, resolve, reject }) === 1) setImmediate(() => this.flush());
+      if (this.#pending.push({ write, resolve, reject }) === 1) this.#gather(MOST_TURNS);
     });
+  }
+
+  #gather(turns: number): void {
+    const gathered = this.#pending.length;
+    setImmediate(() => (this.#pending.length > gathered && turns > 1 ? this.#gather(turns - 1) : this.flush()));
   }
 
   flush(): void {
