@@ -1,5 +1,24 @@
 import type { IncomingMessage } from 'node:http';
 
+/** As much of a Response as the providers' libraries read. A real one streams, at a tenth of a batch's processor time. */
+function wholeResponse({ statusCode: status = 0, statusMessage, headers }: IncomingMessage, bytes: Buffer): Response {
+  const cancel = async (): Promise<void> => {};
+  function getReader(): Pick<ReadableStreamDefaultReader, 'read' | 'cancel' | 'releaseLock'> {
+    const unread = [bytes].values();
+    return { read: async () => unread.next() as ReadableStreamReadResult<Buffer>, cancel, releaseLock() {} };
+  }
+  const response = {
+    ok: status >= 200 && status < 300,
+    status,
+    statusText: statusMessage,
+    headers: new Headers(Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)])),
+    body: { getReader, cancel },
+    text: async () => new TextDecoder().decode(bytes),
+    clone: () => response,
+  } as unknown as Response;
+  return response;
+}
+
 /**
  * `fetch` for model calls. Node's own gives up on a reply that takes five minutes to begin, as a
  * reasoning model's may, and costs several times the processor time. This one follows no redirect,
@@ -18,9 +37,5 @@ export async function httpFetch(input: string | URL | Request, init: RequestInit
       .on('error', reject)
       .end(init.body as string | undefined);
   });
-  return new Response(chunks.length > 0 ? Buffer.concat(chunks) : null, {
-    status: reply.statusCode,
-    statusText: reply.statusMessage,
-    headers: Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]),
-  });
+  return wholeResponse(reply, Buffer.concat(chunks));
 }

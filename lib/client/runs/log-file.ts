@@ -1,4 +1,4 @@
-import { closeSync, fdatasync, fstatSync, openSync, readSync, statSync, utimesSync, writeSync } from 'node:fs';
+import { closeSync, fdatasync, openSync, readSync, statSync, utimesSync, writeSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { SealedEntry } from '../../engine/chain.ts';
@@ -33,8 +33,9 @@ export class LogFile {
 
   /** The lines that count, of those written since the last read. */
   readNew(): Line[] {
+    const bytes = Buffer.alloc(statSync(this.path).size - this.#offset);
+    if (bytes.length === 0) return [];
     const descriptor = openSync(this.path, 'r');
-    const bytes = Buffer.alloc(fstatSync(descriptor).size - this.#offset);
     readSync(descriptor, bytes, 0, bytes.length, this.#offset);
     closeSync(descriptor);
 
