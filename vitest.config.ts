@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { missingTools } from './scripts/neo4j/local.mjs';
 
@@ -11,7 +12,13 @@ const missing = process.env.AIP_TEST_NEO4J_URI ? undefined : missingTools();
 if (missing && process.env.CI === 'true') throw new Error(`The neo4j suite needs ${missing}, and CI may not skip it.`);
 if (missing) console.warn(`Skipping the neo4j suite. To run it, install ${missing}.`);
 
-const embedded = { name: 'embedded', include: ['{lib,components,e2e}/**/*.test.ts'], exclude: ONLY_NEO4J, ...timeouts };
+const embedded = {
+  name: 'embedded',
+  include: ['{lib,components,e2e}/**/*.test.ts'],
+  exclude: ONLY_NEO4J,
+  maxWorkers: availableParallelism(),
+  ...timeouts,
+};
 const neo4j = {
   name: 'neo4j',
   include: [...BOTH_STORES, ...ONLY_NEO4J],
