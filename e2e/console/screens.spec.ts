@@ -36,7 +36,7 @@ test('every screen is accessible in both themes and fits a phone, and only those
       await page.goto(`${aip.url}/console${screen.replace('RUN', run_id)}`);
       await expect(page.getByRole('main')).toContainText(shows);
       await expectAccessible(page);
-      expect(await page.evaluate(() => 'MonacoEnvironment' in self)).toBe(screen in SCREENS_WITH_MONACO);
+      await expect.poll(() => page.evaluate(() => 'MonacoEnvironment' in self)).toBe(screen in SCREENS_WITH_MONACO);
 
       await page.setViewportSize({ width: 360, height: 740 });
       await expect.poll(() => page.getByRole('main').evaluate((main) => main.scrollWidth)).toBe(360);
