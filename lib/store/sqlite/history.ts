@@ -3,7 +3,7 @@ import type { SealedEntry } from '../../engine/chain.ts';
 import type { RunStatus } from '../../engine/run.ts';
 import { type HistoryStore, NOTED, type RunGroup, type RunRow, type Sum, type Window } from '../store.ts';
 import { listOf, query } from './connection.ts';
-import type { ReaderThread } from './reader-thread.ts';
+import { ReaderThread } from './reader-thread.ts';
 
 const MARK = sql`format('%016d %s', pk, runs.id)`;
 /** A position, a space, an id and a comma. */
@@ -22,9 +22,16 @@ const newest = ({ name, revision, size }: Window) =>
 
 export class SqliteHistory implements HistoryStore {
   readonly #reader: ReaderThread;
+  /** A query that needs both groups and sums has them worked out side by side. */
+  readonly #summer: ReaderThread;
 
-  constructor(reader: ReaderThread) {
-    this.#reader = reader;
+  constructor(file: string) {
+    this.#reader = new ReaderThread(file);
+    this.#summer = new ReaderThread(file);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#reader.close(), this.#summer.close()]);
   }
 
   async groups(window: Window, idsPerGroup: number): Promise<RunGroup[]> {
@@ -50,7 +57,7 @@ export class SqliteHistory implements HistoryStore {
   }
 
   async sums(window: Window, part: 'waits' | 'answers'): Promise<Sum[]> {
-    const rows = await this.#reader.all(
+    const rows = await this.#summer.all(
       query
         .selectFrom([
           newest(window).select(['pk', 'id', 'name', 'revision', part]).as('runs'),

@@ -11,7 +11,6 @@ import { DATABASE_FILE } from './database-file.ts';
 import { GroupCommit } from './group-commit.ts';
 import { SqliteHistory } from './history.ts';
 import { migrate } from './migrate.ts';
-import { ReaderThread } from './reader-thread.ts';
 import { SqliteRuns } from './runs.ts';
 import { SqliteWorkers } from './workers.ts';
 
@@ -22,7 +21,6 @@ export class SqliteStore implements Store {
   readonly runs: SqliteRuns;
   readonly workers: SqliteWorkers;
   readonly history: SqliteHistory;
-  readonly #reader: ReaderThread;
   readonly #db: Connection;
   readonly #commits: GroupCommit;
   readonly #epoch: () => number;
@@ -44,8 +42,7 @@ export class SqliteStore implements Store {
     this.access = new SqliteAccess(this.#db, this.#commits);
     this.runs = new SqliteRuns(this.#db, this.#commits, this.#epoch);
     this.workers = new SqliteWorkers(this.#db, this.#commits);
-    this.#reader = new ReaderThread(this.#db.database.name);
-    this.history = new SqliteHistory(this.#reader);
+    this.history = new SqliteHistory(this.#db.database.name);
   }
 
   async epoch(): Promise<number> {
@@ -108,7 +105,7 @@ export class SqliteStore implements Store {
   }
 
   async close(): Promise<void> {
-    await this.#reader.close();
+    await this.history.close();
     this.#commits.flush();
     this.#db.database.close();
   }
