@@ -3,8 +3,8 @@ import { Loaded } from '../ui/loaded.tsx';
 import { ScrollBox } from '../ui/scroll-box.tsx';
 import type { CodeProps } from './monaco-view.tsx';
 
-/** Monaco loads where it is shown and nowhere else. As a query it can be asked for early, and tried again. */
-export const viewerQuery = queryOptions({
+/** Monaco loads where it is shown and nowhere else. As a query it can be tried again. */
+const viewerQuery = queryOptions({
   queryKey: ['monaco'],
   queryFn: async () => (await import('./monaco-view.tsx')).MonacoView,
   staleTime: Number.POSITIVE_INFINITY,

@@ -1,6 +1,6 @@
 'use client';
 
-import { usePrefetchQuery, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { SKILL_MD } from '@/lib/format/issues.ts';
 import { fileQuery, fileUrl } from '../api/catalog.ts';
@@ -9,7 +9,7 @@ import { ProcedureFrame, type ProcedureProps } from '../procedure/procedure-fram
 import { buttonClass } from '../ui/button.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
-import { Code, viewerQuery } from './code.tsx';
+import { Code } from './code.tsx';
 import { FileBrowser, NotText } from './file-browser.tsx';
 import { firstLine } from './first-line.ts';
 
@@ -42,6 +42,5 @@ function Source({ info }: ProcedureProps) {
 }
 
 export function SourceScreen() {
-  usePrefetchQuery(viewerQuery);
   return <ProcedureFrame screen={Source} />;
 }
