@@ -41,6 +41,4 @@ function Source({ info }: ProcedureProps) {
   );
 }
 
-export function SourceScreen() {
-  return <ProcedureFrame screen={Source} />;
-}
+export const SourceScreen = () => <ProcedureFrame screen={Source} />;

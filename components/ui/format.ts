@@ -23,7 +23,7 @@ export function duration(ms: number): string {
 
 export const ago = (ms: number): string => (ms < 60_000 ? 'just now' : `${duration(ms).split(' ')[0]} ago`);
 
-export const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;
+export { percent } from '@/lib/format/wording.ts';
 
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count.toLocaleString()} ${count === 1 ? noun : plural}`;

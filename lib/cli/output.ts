@@ -28,16 +28,18 @@ export const indent = (text: string, by = 2): string => text.replace(/^(?=.)/gm,
 
 let toFile: boolean | undefined;
 
-export function print(text: string): void {
+export function printAsIs(text: string): void {
   toFile ??= fstatSync(1).isFile();
   try {
     // Node's stream takes no notice when a full disk accepts only part of a write.
-    if (toFile) writeFileSync(1, `${text}\n`);
-    else process.stdout.write(`${text}\n`);
+    if (toFile) writeFileSync(1, text);
+    else process.stdout.write(text);
   } catch (error) {
     throw new FileError('Standard output', 'written', error);
   }
 }
+
+export const print = (text: string): void => printAsIs(`${text}\n`);
 
 /** For a person, beside output that a program may be reading. */
 export function tell(text: string): void {

@@ -40,3 +40,5 @@ export function hintsFrom(candidates: Iterable<string>): (word: string) => strin
 /** `steps[0].inputs`, from its parts. */
 export const dottedPath = (path: readonly PropertyKey[]): string =>
   path.map((part, index) => (typeof part === 'number' ? `[${part}]` : `${index ? '.' : ''}${String(part)}`)).join('');
+
+export const percent = (share: number): string => `${Number((share * 100).toFixed(1))}%`;

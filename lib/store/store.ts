@@ -176,6 +176,8 @@ export interface RunFilter extends PageQuery {
   order?: 'newest' | 'oldest';
 }
 
+export const RECEIPTS_FORGOTTEN_AT_ONCE = 5_000;
+
 export interface RunStore {
   /** False, with nothing written, if the epoch or the run's version has moved, or the receipt's key or a new run's position is taken. */
   append(append: Append): Promise<boolean>;

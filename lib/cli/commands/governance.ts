@@ -5,7 +5,7 @@ import { parseRef } from '../../format/revision.ts';
 import { readShare } from '../../format/spot-check.ts';
 import type { Json, JsonObject } from '../../format/values.ts';
 import { toCsv } from '../../protocol/csv.ts';
-import { oneLine, print, printRows, tell } from '../output.ts';
+import { oneLine, print, printAsIs, printRows, tell } from '../output.ts';
 import { fileOrStdin } from '../path-flags.ts';
 import { wholeNumber } from '../program.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
@@ -52,7 +52,7 @@ async function governance(query: string | undefined, flags: Flags, command: Comm
     return found.length > 0 ? print(found.map(calibrationView).join('\n\n')) : tell('No model answered in these runs.');
   }
   const rows: JsonObject[] = await aip.governance(query, asked);
-  if (csv) return void process.stdout.write(toCsv(rows));
+  if (csv) return printAsIs(toCsv(rows));
   const columns = Object.keys(rows[0] ?? {}).map((key) => [
     key.toUpperCase(),
     (row: JsonObject) => cell(key, row[key]),

@@ -1,5 +1,6 @@
 import { inTenThousandths } from '../../engine/decisions.ts';
 import type { Question } from '../../format/schema.ts';
+import { percent } from '../../format/wording.ts';
 import type { Calibration, ThresholdOption } from '../../protocol/calibration.ts';
 import { rateInterval } from './error-bounds.ts';
 
@@ -21,7 +22,6 @@ class Counts {
 }
 
 const rounded = (rate: number, round = Math.round): number => round(rate * WHOLE) / WHOLE;
-const percent = (rate: number): string => `${Number((rate * 100).toFixed(1))}%`;
 const sum = <Item>(items: readonly Item[], of: (item: Item) => number): number =>
   items.reduce((total, item) => total + of(item), 0);
 

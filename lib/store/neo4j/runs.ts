@@ -1,13 +1,19 @@
 import type { SealedEntry } from '../../engine/chain.ts';
 import { type Page, type PageQuery, pageOf } from '../../protocol/paging.ts';
 import { positionRange } from '../cursor.ts';
-import type { Append, Receipt, RunFilter, RunRow, RunStore } from '../store.ts';
+import {
+  type Append,
+  RECEIPTS_FORGOTTEN_AT_ONCE,
+  type Receipt,
+  type RunFilter,
+  type RunRow,
+  type RunStore,
+} from '../store.ts';
 import { pattern } from './access.ts';
 import type { AppendQueue } from './append-queue.ts';
 import { type Graph, int, LONG_SECONDS, type Parameters } from './graph.ts';
 import { RUN_ROW, receiptId, receiptNode, type StoredRun, toRunRow } from './run-nodes.ts';
 
-const RECEIPTS_FORGOTTEN_AT_ONCE = 5_000;
 /** A run is stamped before its transaction commits, so the feed looks back far enough to see it land. */
 const FEED_OVERLAP_MS = 2_000;
 

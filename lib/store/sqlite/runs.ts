@@ -3,12 +3,18 @@ import { type RawBuilder, type Selectable, type SqlBool, sql } from 'kysely';
 import type { SealedEntry } from '../../engine/chain.ts';
 import { type Page, type PageQuery, pageOf } from '../../protocol/paging.ts';
 import { positionRange } from '../cursor.ts';
-import type { Append, Receipt, RunFilter, RunRow, RunStore, Tally } from '../store.ts';
+import {
+  type Append,
+  RECEIPTS_FORGOTTEN_AT_ONCE,
+  type Receipt,
+  type RunFilter,
+  type RunRow,
+  type RunStore,
+  type Tally,
+} from '../store.ts';
 import { type Connection, query } from './connection.ts';
 import type { GroupCommit } from './group-commit.ts';
 import type { Tables } from './tables.generated.ts';
-
-const RECEIPTS_FORGOTTEN_AT_ONCE = 5_000;
 
 export const runs = query.selectFrom('runs').selectAll();
 
