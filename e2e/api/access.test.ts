@@ -207,3 +207,9 @@ test('localhost_open admits this machine, and not a page, a rebound name or a pr
     expect(await status(headers)).toBe(401);
   }
 });
+
+test('users are listed by name', async () => {
+  const api = await serve();
+  for (const name of ['Zed', 'amy']) await api.must('POST', '/access/users', { name });
+  expect((await api.get('/access/users')).map(({ name }) => name)).toEqual(['amy', 'owner', 'reader', 'Zed']);
+});

@@ -24,8 +24,9 @@ export class Neo4jAccess implements AccessStore {
     )[0];
   }
 
+  /** It sorts first: after `RETURN p {…}`, `p` is the map, and a key that it lacks sorts nothing. */
   principals(): Promise<Principal[]> {
-    return this.#graph.column(`MATCH (p:Principal) RETURN ${PRINCIPAL} ORDER BY p.folded_name`);
+    return this.#graph.column(`MATCH (p:Principal) WITH p ORDER BY p.folded_name RETURN ${PRINCIPAL}`);
   }
 
   async credential(key: { id: string } | { hash: string }): Promise<CredentialRecord | undefined> {
@@ -34,7 +35,7 @@ export class Neo4jAccess implements AccessStore {
 
   credentials(filter: Partial<CredentialRecord>): Promise<CredentialRecord[]> {
     return this.#graph.column(
-      `MATCH (c:Credential ${pattern(filter)}) RETURN ${CREDENTIAL} ORDER BY c.created_at, c.id`,
+      `MATCH (c:Credential ${pattern(filter)}) WITH c ORDER BY c.created_at, c.id RETURN ${CREDENTIAL}`,
       filter,
     );
   }

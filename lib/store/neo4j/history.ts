@@ -45,7 +45,7 @@ export class Neo4jHistory implements HistoryStore {
     return this.#graph.column(
       `UNWIND $runs AS run
        RETURN COLLECT {
-         MATCH (entry:Entry {run: run.position}) WHERE entry.seq < run.version RETURN ${SEALED_ENTRY} ORDER BY entry.seq
+         MATCH (entry:Entry {run: run.position}) WHERE entry.seq < run.version WITH entry ORDER BY entry.seq RETURN ${SEALED_ENTRY}
        }`,
       { runs: rows.map(({ position, version }) => ({ position: int(position), version: int(version) })) },
       LONG_SECONDS,

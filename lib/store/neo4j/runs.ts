@@ -71,7 +71,7 @@ export class Neo4jRuns implements RunStore {
     return this.#graph.column(
       `MATCH (run:Run {id: $id})
        MATCH (entry:Entry {run: run.position}) WHERE entry.seq >= $from AND entry.seq < $to
-       RETURN ${SEALED_ENTRY} ORDER BY entry.seq`,
+       WITH entry ORDER BY entry.seq RETURN ${SEALED_ENTRY}`,
       { id, from: int(from), to: int(to) },
       LONG_SECONDS,
     );
@@ -100,7 +100,7 @@ export class Neo4jRuns implements RunStore {
 
   async receipts({ limit, cursor = '' }: PageQuery): Promise<Page<Receipt>> {
     const rows = await this.#graph.column<Receipt>(
-      `MATCH (receipt:Receipt) WHERE receipt.id > $cursor RETURN ${RECEIPT} ORDER BY receipt.id LIMIT $limit`,
+      `MATCH (receipt:Receipt) WHERE receipt.id > $cursor WITH receipt ORDER BY receipt.id LIMIT $limit RETURN ${RECEIPT}`,
       { cursor, limit: int(limit + 1) },
     );
     return pageOf(rows, limit, ({ actor_id, key }) => receiptId(actor_id, key));
