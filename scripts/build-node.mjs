@@ -8,8 +8,9 @@ import { parseSync, Visitor } from 'rolldown/utils';
 
 const PROGRAMS = ['aip', 'aip-spec', 'agent-step'];
 
+const SQLITE_ADDON = 'better-sqlite3/build/Release/better_sqlite3.node';
 /** What a user installs beside us. Everything else is bundled, and so is a dev dependency. */
-const EXTERNAL = ['@napi-rs/keyring', 'better-sqlite3', 'wasmoon'];
+const EXTERNAL = ['@napi-rs/keyring', SQLITE_ADDON, 'wasmoon'];
 
 /** @type {import('rolldown').Plugin} */
 const rawText = {
@@ -21,21 +22,27 @@ const rawText = {
 };
 
 /**
- * Hono's adapter asks of each request whether it came by HTTP/2, which we do not serve. The real module brings TLS
- * with it, and a tenth of the server's time to start.
- * @type {import('rolldown').Plugin}
+ * Gives one library a few lines in place of a module that is slow to load.
+ * @param {string} library
+ * @param {string} module
+ * @param {string} code
+ * @returns {import('rolldown').Plugin}
  */
-const noHttp2 = {
-  name: 'no-http2',
+const standIn = (library, module, code) => ({
+  name: `${module} in ${library}`,
   resolveId: {
-    filter: { id: /^node:http2$/ },
-    handler: (_, importer) => (/@hono[/\\]node-server/.test(importer ?? '') ? '\0no-http2' : null),
+    filter: { id: new RegExp(`^${module}$`) },
+    handler: (_, importer = '') => (importer.includes(path.normalize(library)) ? `\0stand-in/${module}` : null),
   },
-  load: {
-    filter: { id: /no-http2$/ },
-    handler: () => 'export class Http2ServerRequest {} export const constants = {};',
-  },
-};
+  load: { filter: { id: new RegExp(`stand-in/${module}$`) }, handler: () => code },
+});
+
+const STAND_INS = [
+  // The adapter asks of each request whether it came by HTTP/2, which we do not serve.
+  standIn('@hono/node-server', 'node:http2', 'export class Http2ServerRequest {} export const constants = {};'),
+  // It would search for the addon, which is in one place whether it was downloaded or compiled.
+  standIn('better-sqlite3', 'bindings', `module.exports = () => require('${SQLITE_ADDON}');`),
+];
 
 /**
  * In Node 20, `{ ...a, b }` makes a new hidden class each time, which is seventeen times slower and fills the old heap.
@@ -86,7 +93,7 @@ const { output } = await build({
   platform: 'node',
   preserveEntrySignatures: 'allow-extension',
   external: EXTERNAL,
-  plugins: [rawText, noHttp2, quickSpreads],
+  plugins: [rawText, ...STAND_INS, quickSpreads],
   transform: { target: 'node20' },
   output: {
     dir: 'dist/lib',

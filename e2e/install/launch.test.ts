@@ -31,16 +31,16 @@ test('the first run makes a code cache, which V8 accepts at the next', () => {
   expect(stamps()).toEqual(first);
 });
 
-test('a cache that is cut short, or made under other flags, is dropped and made again', () => {
+test('a cache that is cut short, or made under other flags, is made again', () => {
   const { version, cached } = freshBuild();
   version('--no-opt');
-  expect(version()).toBe(FORMAT_VERSION);
-  expect(cached()).toEqual([]);
-
-  version();
   const files = cached();
+  const foreign = files.map((file) => readFileSync(file));
+  expect(version()).toBe(FORMAT_VERSION);
+  for (const [index, file] of files.entries()) expect(readFileSync(file).equals(foreign[index])).toBe(false);
+
   for (const file of files) writeFileSync(file, readFileSync(file).subarray(0, 100));
-  expect([version(), version()]).toEqual([FORMAT_VERSION, FORMAT_VERSION]);
+  expect(version()).toBe(FORMAT_VERSION);
   expect(Math.min(...files.map((file) => statSync(file).size))).toBeGreaterThan(100);
 });
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { cors } from 'hono/cors';
+import { TrieRouter } from 'hono/router/trie-router';
 import { Refusal } from '../engine/refusal.ts';
 import type { Service } from '../service/service.ts';
 import { type ApiOptions, Handlers, refused } from './handler.ts';
@@ -28,7 +29,8 @@ const HEALTH_MS = 2_000;
 
 export function createApi(service: Service, options: ApiOptions): Hono {
   const handlers = new Handlers(service, options);
-  const app = new Hono();
+  // The default first tries a router that cannot hold /catalog/search beside /catalog/:ref.
+  const app = new Hono({ router: new TrieRouter() });
   if (options.allowOrigins.length > 0) {
     const allowHeaders = ['Authorization', 'Content-Type', 'Idempotency-Key'];
     app.use(

@@ -4,8 +4,15 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { Script } = require('node:vm');
 
+const USAGE_ERROR = 2;
+/** A command that stays, such as the server, has started by then. */
+const SETTLED_MS = 1_000;
+
+// A cache holds the functions that had run when it was saved, so each command has its own, and reads no others.
+const [, , word = ''] = process.argv;
+const command = /^[a-z]{1,20}$/.test(word) && !process.argv.includes('--help') ? word : 'help';
 // V8 refuses the cache of another V8, but does not notice another build of Node, or another processor.
-const CACHE = path.join(__dirname, '.cache', `${process.version}-${process.platform}-${process.arch}`);
+const CACHE = path.join(__dirname, '.cache', `${process.version}-${process.platform}-${process.arch}`, command);
 
 /**
  * A command must run whatever becomes of its cache.
@@ -20,40 +27,37 @@ function attempt(act) {
   }
 }
 
-/**
- * @param {string} source
- * @param {string} filename
- * @param {string} cacheFile
- */
-function compileAndSave(source, filename, cacheFile) {
-  fs.mkdirSync(CACHE, { recursive: true });
-  fs.accessSync(CACHE, fs.constants.W_OK);
-  // V8 would otherwise leave each function to be compiled at its first call, and so out of the cache.
-  const { setFlagsFromString } = require('node:v8');
-  setFlagsFromString('--no-lazy');
-  const script = attempt(() => new Script(source, { filename }));
-  setFlagsFromString('--lazy');
-  if (!script) return undefined;
-  const draft = `${cacheFile}.${process.pid}`;
-  try {
-    fs.writeFileSync(draft, script.createCachedData(), { flush: true });
-    fs.renameSync(draft, cacheFile);
-  } finally {
-    fs.rmSync(draft, { force: true });
+/** @type {Map<string, Script>} by the file that each is to be saved in */
+const unsaved = new Map();
+
+function saveCaches() {
+  for (const [file, script] of unsaved) {
+    // Threads share a process id.
+    const draft = `${file}.${process.pid}.${Math.random()}`;
+    attempt(() => {
+      fs.mkdirSync(CACHE, { recursive: true });
+      fs.accessSync(CACHE, fs.constants.W_OK);
+      fs.writeFileSync(draft, script.createCachedData(), { flush: true });
+      fs.renameSync(draft, file);
+    });
+    attempt(() => fs.rmSync(draft, { force: true }));
   }
-  return script;
+  unsaved.clear();
 }
+
+// A mistyped command leaves no folder behind.
+process.on('exit', (code) => code === USAGE_ERROR || saveCaches());
 
 /** @param {string} filename */
 function compile(filename) {
   const source = `(function (exports, require, module, __filename, __dirname) {${fs.readFileSync(filename, 'utf8')}\n})`;
   // A chunk's name holds the hash of its text, so a cache of that name is never stale.
-  const cacheFile = path.join(CACHE, `${path.basename(filename)}.bin`);
+  const cacheFile = `${CACHE}${path.sep}${path.basename(filename)}.bin`;
   const cachedData = attempt(() => fs.readFileSync(cacheFile));
-  if (!cachedData)
-    return attempt(() => compileAndSave(source, filename, cacheFile)) ?? new Script(source, { filename });
   const script = new Script(source, { filename, cachedData });
-  if (script.cachedDataRejected) attempt(() => fs.rmSync(cacheFile));
+  if (cachedData && !script.cachedDataRejected) return script;
+  if (unsaved.size === 0) setTimeout(saveCaches, SETTLED_MS).unref();
+  unsaved.set(cacheFile, script);
   return script;
 }
 

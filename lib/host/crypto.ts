@@ -10,11 +10,9 @@ function nodeCrypto(): typeof import('node:crypto') {
 
 export const sha256: Sha256 = (data) => nodeCrypto().hash('sha256', data);
 
-export const newUuid = (): string => nodeCrypto().randomUUID();
-
 /** 16 hex digits, taken from the parts of a UUID that are wholly random, since Node makes those in bulk. */
 export function newId(): string {
-  const uuid = newUuid();
+  const uuid = nodeCrypto().randomUUID();
   return uuid.slice(0, 8) + uuid.slice(-8);
 }
 

@@ -112,7 +112,8 @@ export function loadConfig(flags: Flags, environment: Env): ServerConfig {
   }
   const place = (at: Path): string => overrides.get(String(at[1])) ?? placeIn(file ?? '', text, at);
 
-  const parsed = settingsSchema.safeParse(tables);
+  // It is parsed once, so compiling a parser would only take time.
+  const parsed = settingsSchema.safeParse(tables, { jitless: true });
   if (!parsed.success) {
     const keysAt = ([table]: Path): string[] => Object.keys(table ? (own(TABLES, String(table))?.shape ?? {}) : TABLES);
     const faults = faultsOf(parsed.error, tables, keysAt).map(({ path: at, message }) => {

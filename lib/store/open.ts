@@ -10,8 +10,8 @@ export const describeBackend = (backend: Backend): string =>
     ? `neo4j at ${backend.uri}${backend.database ? `, database ${backend.database}` : ''}`
     : `filesystem at ${backend.root}`;
 
-/** better-sqlite3's loader gives `tries` where it finds no binding, and Node a code where it cannot load one. */
-const isBindingFault = (error: Error): boolean => 'tries' in error || /^ERR_DLOPEN/.test(errorCode(error) ?? '');
+const isBindingFault = (error: Error): boolean =>
+  error.message.includes('better_sqlite3.node') || /^ERR_DLOPEN/.test(errorCode(error) ?? '');
 
 const whyNot = (error: Error): string =>
   isBindingFault(error)

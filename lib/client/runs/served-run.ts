@@ -1,6 +1,5 @@
 import type { Reply } from '../../engine/outcome-schema.ts';
 import { revisionId } from '../../format/revision.ts';
-import { newUuid } from '../../host/crypto.ts';
 import type { Env } from '../../host/paths.ts';
 import type {
   ClaimRequest,
@@ -18,7 +17,10 @@ import { RUN_ID } from './run-file.ts';
 
 const WAIT_SECONDS = 20;
 
-export const startServed = (http: Http, body: StartRequest, idempotencyKey: string = newUuid()): Promise<Reply> =>
+/** It must be unique, but need not be secret, and so does without node:crypto, which is slow to load. */
+const newKey = (): string => `${process.pid}-${process.hrtime.bigint()}-${Math.random()}`;
+
+export const startServed = (http: Http, body: StartRequest, idempotencyKey: string = newKey()): Promise<Reply> =>
   http.json('POST', '/runs', { body, idempotencyKey });
 
 export class ServedRun implements RunHost {
@@ -41,7 +43,7 @@ export class ServedRun implements RunHost {
 
   /** Each call has its own key. Two clients that shared one would both be handed the lease in its reply. */
   #append(action: string, body: object): Promise<Reply> {
-    return this.#http.json('POST', `${this.#path}/${action}`, { body, idempotencyKey: newUuid() });
+    return this.#http.json('POST', `${this.#path}/${action}`, { body, idempotencyKey: newKey() });
   }
 
   current(): Promise<Reply> {
