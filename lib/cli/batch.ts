@@ -55,6 +55,13 @@ function outputLost(): AbortSignal {
   return lost.signal;
 }
 
+/** A write for each row would wake a pipe's reader for each. */
+function gatherOutput(): void {
+  if (process.stdout.writableCorked > 0) return;
+  process.stdout.cork();
+  setTimeout(() => process.stdout.uncork(), REDRAW_MS).unref();
+}
+
 /** Prints a JSON line for each row. All that is meant for a person goes to stderr. */
 export async function runBatch(target: string, file: string, flags: BatchFlags): Promise<void> {
   const { first, second } = stopSignals();
@@ -70,29 +77,32 @@ export async function runBatch(target: string, file: string, flags: BatchFlags):
     process.exitCode ??= 1;
   });
   let toldOfLeases = false;
-  const tally = await new Client().batch(target, file, {
-    ...flags,
-    signal: AbortSignal.any([first, lost]),
-    interrupt: second,
-    onBegin({ rows, startedBefore, unusedColumns }) {
-      if (unusedColumns.length > 0)
-        tell(plain(`Columns that are no input, and go unused: ${quoteAll(unusedColumns)}.`));
-      if (startedBefore > 0)
-        tell(`${startedBefore} of ${rows} rows were started before, and keep their runs. --fresh runs them anew.`);
-      if (rows > 0) bar.draw({ rows, done: 0, paused: 0, failed: 0 });
-    },
-    onHeld() {
-      if (toldOfLeases) return;
-      toldOfLeases = true;
-      bar.clear();
-      tell('Waiting for scripts that another process was running. If it was killed, they fail within half a minute.');
-    },
-    onResult(result) {
-      if (process.stdout.isTTY) bar.clear();
-      print(JSON.stringify(result));
-    },
-    onProgress: (progress) => bar.draw(progress),
-  });
+  const tally = await new Client()
+    .batch(target, file, {
+      ...flags,
+      signal: AbortSignal.any([first, lost]),
+      interrupt: second,
+      onBegin({ rows, startedBefore, unusedColumns }) {
+        if (unusedColumns.length > 0)
+          tell(plain(`Columns that are no input, and go unused: ${quoteAll(unusedColumns)}.`));
+        if (startedBefore > 0)
+          tell(`${startedBefore} of ${rows} rows were started before, and keep their runs. --fresh runs them anew.`);
+        if (rows > 0) bar.draw({ rows, done: 0, paused: 0, failed: 0 });
+      },
+      onHeld() {
+        if (toldOfLeases) return;
+        toldOfLeases = true;
+        bar.clear();
+        tell('Waiting for scripts that another process was running. If it was killed, they fail within half a minute.');
+      },
+      onResult(result) {
+        if (process.stdout.isTTY) bar.clear();
+        else gatherOutput();
+        print(JSON.stringify(result));
+      },
+      onProgress: (progress) => bar.draw(progress),
+    })
+    .finally(() => process.stdout.uncork());
   bar.clear();
   tell(
     [`${withCommas(tally.rows)} ${tally.rows === 1 ? 'row' : 'rows'}: ${counts(tally)}.`, ...advice(tally)].join('\n'),

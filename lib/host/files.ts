@@ -48,6 +48,16 @@ export function makeFolder(dir: string, mode?: number): void {
   }
 }
 
+/** Opens a file that only its owner can read, and makes its folder if that is missing. */
+export function openPrivate(file: string, flags: 'a' | 'w'): number {
+  try {
+    return openSync(file, flags, 0o600);
+  } catch {
+    makeFolder(path.dirname(file), 0o700);
+    return openSync(file, flags, 0o600);
+  }
+}
+
 export function readIfPresent(file: string): Buffer | undefined {
   try {
     return readFileSync(file);
@@ -59,10 +69,9 @@ export function readIfPresent(file: string): Buffer | undefined {
 
 /** Writes a file that only its owner can read. A reader, or a crash, finds the old text or the new and never a part. */
 export function writePrivate(file: string, text: string, { durable = true } = {}): void {
-  makeFolder(path.dirname(file), 0o700);
   const draft = `${file}.${process.pid}.tmp`;
   try {
-    const descriptor = openSync(draft, 'w', 0o600);
+    const descriptor = openPrivate(draft, 'w');
     try {
       writeFileSync(descriptor, text);
       if (durable) fsyncSync(descriptor);
@@ -72,6 +81,6 @@ export function writePrivate(file: string, text: string, { durable = true } = {}
     renameSync(draft, file);
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);
-    throw new FileError(file, 'written', error);
+    throw error instanceof FileError ? error : new FileError(file, 'written', error);
   }
 }

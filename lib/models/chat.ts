@@ -3,6 +3,7 @@ import { maskerFor } from '../host/mask.ts';
 import type { Env } from '../host/paths.ts';
 import type { ChatModel, ChatReply, ChatRequest } from './chat-types.ts';
 import { type Endpoint, endpointOf } from './endpoint.ts';
+import { httpFetch, TimedOut } from './http-fetch.ts';
 import { ModelError } from './model-error.ts';
 import { type Aliases, type ResolvedModel, resolveModel } from './model-name.ts';
 import { promptOf } from './prompt.ts';
@@ -96,7 +97,7 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
 
   async function generate(request: ChatRequest): Promise<ChatReply> {
     connection ??= Promise.all([endpointOf(model.provider, env), WIRES[model.provider.protocol]()]).then(
-      ([endpoint, connect]) => [endpoint, connect({ ...model, ...endpoint })],
+      ([endpoint, connect]) => [endpoint, connect({ ...model, ...endpoint, fetch: httpFetch(timeoutSeconds) })],
     );
     const [endpoint, send] = await connection;
     const { signal, logprobs = false, open = false } = request;
@@ -105,21 +106,14 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
 
     for (let attempt = 0; ; attempt++) {
       signal?.throwIfAborted();
-      const stop = new AbortController();
-      const abort = (): void => stop.abort();
-      const timer = setTimeout(abort, timeoutSeconds * 1000);
-      signal?.addEventListener('abort', abort);
       let failure: Failure;
       try {
-        return replyOf(await send({ ...call, abortSignal: stop.signal }, { cacheKey, logprobs, open }), model);
+        return replyOf(await send({ ...call, abortSignal: signal }, { cacheKey, logprobs, open }), model);
       } catch (error) {
         signal?.throwIfAborted();
         // A model that ran out of time may still be billed, so it is not asked again unprompted.
         const late = { message: `did not answer within ${timeoutSeconds} s`, passing: false };
-        failure = stop.signal.aborted ? late : failureOf(error, endpoint);
-      } finally {
-        clearTimeout(timer);
-        signal?.removeEventListener('abort', abort);
+        failure = error instanceof TimedOut ? late : failureOf(error, endpoint);
       }
       if (attempt < retries && (await waitToRetry(failure, attempt, signal))) continue;
       const message = maskerFor(env, [endpoint.key]).mask(`The model ${model.name} ${failure.message}`);

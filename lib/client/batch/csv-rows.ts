@@ -119,8 +119,9 @@ function cellValue(cell: string | undefined, name: string, type: ValueType, styl
 function withoutHeaders({ header, body }: Table, file: string): Line[] {
   const headings = header.map(folded);
   const named = headings.filter(Boolean);
+  // A lone heading may be a value too, so its row is refused by name.
+  if (named.length < 2) return body;
   return body.filter(({ cells, line }) => {
-    if (named.length < 2) return !header.every((heading, at) => cells[at] === heading);
     if (!cells.every((cell) => cell === '' || named.includes(folded(cell)))) return true;
     const found = cells.map(folded);
     if (!named.every((heading) => found.includes(heading))) return true;
@@ -153,6 +154,8 @@ export function csvRows(text: string, file: string, types: InputTypes): BatchFil
         `The row has ${cells.length} cells, and the header ${header.length}. A cell that holds ${JSON.stringify(delimiter)} needs quotes around it.`,
       );
     }
+    if (header.every((heading, at) => (cells[at] ?? '') === heading))
+      throw badRow('This looks like the header again. Remove it, and use --input if it is one to run.');
     const label = header.length > 1 ? (cells.find(Boolean) ?? '') : '';
     if (SUBTOTAL.test(label))
       throw badRow('This looks like a subtotal. Remove it, and use --input if it is one to run.');

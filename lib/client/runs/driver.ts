@@ -25,7 +25,7 @@ export interface DriveOptions {
   signal?: AbortSignal;
   /** A chat model performs these client tasks, now and whenever the run is resumed on this machine. */
   agent?: AgentOptions;
-  /** Makes each call to a model, when its turn comes. */
+  /** In a batch: makes each call to a model, when its turn comes. */
   inTurn?<Result>(call: () => Promise<Result>): Promise<Result>;
 }
 
@@ -60,6 +60,7 @@ export class Driver {
   readonly #around: Surroundings;
   readonly #options: ResumeOptions;
   #mayClaim = true;
+  #announce: (() => unknown) | undefined;
   #announced: Promise<unknown> | undefined;
   #mayAsk = (_reply: Reply): boolean => true;
   #declined: (Declined & { version: number }) | undefined;
@@ -74,10 +75,17 @@ export class Driver {
 
   /** `announce` is told of a new run once that is durable. A model may be asked meanwhile, but nothing else is done. */
   start(first: Reply, announce: () => unknown): Promise<RunOutcome> {
-    this.#announced = Promise.resolve(this.#host.flush?.()).then(announce);
+    this.#announce = announce;
+    // In a batch, a folder run's start waits to share a flush with its first answer. Until then a crash loses no work.
+    if (!(this.#options.inTurn && this.#host.flush)) this.#beginAnnouncing();
+    return this.from(first);
+  }
+
+  #beginAnnouncing(): void {
+    if (!this.#announce || this.#announced) return;
+    this.#announced = Promise.resolve(this.#host.flush?.()).then(this.#announce);
     // Its failure is met where it is awaited.
     this.#announced.catch(() => {});
-    return this.from(first);
   }
 
   async from(first: Reply): Promise<RunOutcome> {
@@ -136,6 +144,7 @@ export class Driver {
   }
 
   async #note(reply: Reply, snapshot?: object): Promise<void> {
+    this.#beginAnnouncing();
     await Promise.all([this.#announced, this.#host.flush?.()]);
     this.#file.note(reply, snapshot);
   }
@@ -202,6 +211,7 @@ export class Driver {
       else {
         const next = await this.#askModel(reply);
         if (!next) return reply;
+        this.#beginAnnouncing();
         reply = next;
       }
     }

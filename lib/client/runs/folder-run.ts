@@ -93,16 +93,15 @@ export class FolderRun implements RunHost {
     return { actor: { id: 'local', name, kind: 'user' }, at: new Date().toISOString(), sha256 };
   }
 
-  /** Takes in what has been written since, by any process, and says who wrote it. */
-  #catchUp(): { run: Run; writers: string[] } {
-    const lines = this.#file.readNew();
+  /** Takes in what has been written since, by any process. */
+  #catchUp(lines = this.#file.readNew()): Run {
     for (const entry of lines.flatMap(({ entries }) => entries.map(unseal))) {
       this.#log.push(entry);
       if (this.#run) applyEntry(this.#procedure, this.#run, entry);
     }
     for (const { entries } of lines) this.#size += sizeOf(entries);
     this.#run ??= fold(this.#procedure, this.#identity, this.#log);
-    return { run: this.#run, writers: lines.map(({ writer }) => writer) };
+    return this.#run;
   }
 
   #reply(run: Run, entries: readonly Entry[]): Reply {
@@ -114,27 +113,25 @@ export class FolderRun implements RunHost {
   #commit(transition: Transition): Reply | undefined {
     assertRoom(this.#size, transition);
     const { run, entries, sealed } = transition;
-    const writer = this.#file.append(run.version - sealed.length, sealed);
-    return this.#catchUp().writers.includes(writer) ? this.#reply(run, entries) : undefined;
+    const { lines, counts } = this.#file.append(run.version - sealed.length, sealed);
+    this.#catchUp(lines);
+    return counts ? this.#reply(run, entries) : undefined;
   }
 
-  #advance(command: Command): Reply {
-    for (;;) {
-      const reply = this.#commit(advance(this.#procedure, this.#catchUp().run, command, this.#context()));
-      if (reply) return reply;
-    }
+  #advance(command: Command, run = this.#catchUp()): Reply {
+    return this.#commit(advance(this.#procedure, run, command, this.#context())) ?? this.#advance(command);
   }
 
   /** With no server to notice a silent lease, whoever looks next does. */
   #current(): Run {
-    const { run } = this.#catchUp();
+    const run = this.#catchUp();
     if (run.phase.kind !== 'claimed' || this.#file.secondsSilent() < LEASE_SECONDS) return run;
     try {
       this.#advance({ type: 'lapse', version: run.version });
     } catch (error) {
       if (!hasKind(error, 'stale_run')) throw error;
     }
-    return this.#catchUp().run;
+    return this.#catchUp();
   }
 
   async current(): Promise<Reply> {
@@ -147,9 +144,9 @@ export class FolderRun implements RunHost {
   }
 
   async answer(request: ResultRequest): Promise<Reply> {
-    const { run } = this.#catchUp();
+    const run = this.#catchUp();
     if (awaitedBy(this.#procedure, run) === 'approval') assertApprover('alone', run, request.attribution);
-    return this.#advance({ type: 'answer', ...request, step: request.step ?? undefined });
+    return this.#advance({ type: 'answer', ...request, step: request.step ?? undefined }, run);
   }
 
   async claim(request: ClaimRequest): Promise<Reply> {
@@ -163,13 +160,13 @@ export class FolderRun implements RunHost {
   }
 
   async fork(request: ForkRequest): Promise<Begun> {
-    const { run } = this.#catchUp();
+    const run = this.#catchUp();
     const command = forkOf(this.#procedure, run, this.#log, request);
     return FolderRun.#begin(this.#procedure, run.revision, this.#folder, command, this.#env);
   }
 
   async renew(version: number): Promise<Renewal['lease']> {
-    const status = leaseStatus(this.#catchUp().run, version, this.#context().actor);
+    const status = leaseStatus(this.#catchUp(), version, this.#context().actor);
     if (status === 'held') this.#file.touch();
     return status;
   }
@@ -190,7 +187,7 @@ export class FolderRun implements RunHost {
   }
 
   snapshot(): object {
-    const { after, state } = this.#catchUp().run;
+    const { after, state } = this.#catchUp();
     return { after, state: Object.fromEntries(state), history: historyOf(this.#log) };
   }
 }

@@ -1,9 +1,8 @@
-import { closeSync, fdatasync, openSync, readSync, statSync, utimesSync, writeSync } from 'node:fs';
-import path from 'node:path';
+import { closeSync, fdatasync, fstatSync, openSync, readSync, statSync, utimesSync, writeSync } from 'node:fs';
 import { promisify } from 'node:util';
 import type { SealedEntry } from '../../engine/chain.ts';
 import { newId } from '../../host/crypto.ts';
-import { FileError, makeFolder } from '../../host/files.ts';
+import { FileError, openPrivate } from '../../host/files.ts';
 
 interface Line {
   /** The version that the call was based on. */
@@ -50,22 +49,28 @@ export class LogFile {
     return lines;
   }
 
-  /** Gives the `writer` by which the line will be known, if it counts. */
-  append(from: number, entries: SealedEntry[]): string {
+  /** Gives the lines that count, as `readNew` does, and whether this one is among them. */
+  append(from: number, entries: SealedEntry[]): { lines: Line[]; counts: boolean } {
     const line: Line = { from, writer: newId(), entries };
     const bytes = Buffer.from(`\n${JSON.stringify(line)}\n`);
-    if (from === 0) makeFolder(path.dirname(this.path), 0o700);
-    const descriptor = openSync(this.path, 'a', 0o600);
+    const descriptor = openPrivate(this.path, 'a');
     try {
       // One write, so that racing lines never mix.
       if (writeSync(descriptor, bytes) < bytes.length) throw new Error('the disk took only a part, and may be full');
       this.#unflushed = true;
+      // Where nobody else has written, there is nothing to read back.
+      if (from === this.#version && fstatSync(descriptor).size === this.#offset + bytes.length) {
+        this.#offset += bytes.length;
+        this.#version += entries.length;
+        return { lines: [line], counts: true };
+      }
     } catch (error) {
       throw new FileError(this.path, 'written', error);
     } finally {
       closeSync(descriptor);
     }
-    return line.writer;
+    const lines = this.readNew();
+    return { lines, counts: lines.some(({ writer }) => writer === line.writer) };
   }
 
   /** Makes what was appended durable, off the main thread, where other runs may be going on. */

@@ -74,7 +74,7 @@ export function typesafeModel(apiKey: string, env: Env): DecisionModel {
     baseURL: env.TYPESAFE_BASE_URL?.trim() || undefined,
     defaultModel: env.TYPESAFE_DEFAULT_MODEL?.trim() || undefined,
     timeout: timeoutFrom(env, 10) * 1000,
-    fetch: httpFetch,
+    fetch: httpFetch(),
     // It would log to standard output, which belongs to the run's JSON or to MCP.
     logLevel: 'off',
   });

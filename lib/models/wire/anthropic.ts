@@ -1,6 +1,5 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import type { JSONObject } from '@ai-sdk/provider';
-import { httpFetch } from '../http-fetch.ts';
 import type { Effort } from '../model-name.ts';
 import { type Connect, endingIn, THINKING_BUDGET } from './wire.ts';
 
@@ -15,9 +14,9 @@ function thinking(id: string, effort: Effort | undefined): JSONObject {
 }
 
 export const connect: Connect =
-  ({ baseUrl, key, id, effort }) =>
+  ({ baseUrl, key, fetch, id, effort }) =>
   (call) =>
-    createAnthropic({ baseURL: endingIn(baseUrl, '/v1'), apiKey: key, fetch: httpFetch })(id).doGenerate({
+    createAnthropic({ baseURL: endingIn(baseUrl, '/v1'), apiKey: key, fetch })(id).doGenerate({
       ...call,
       providerOptions: { anthropic: thinking(id, effort) },
     });

@@ -1,11 +1,10 @@
 import { createCohere } from '@ai-sdk/cohere';
-import { httpFetch } from '../http-fetch.ts';
 import { type Connect, THINKING_BUDGET } from './wire.ts';
 
 export const connect: Connect =
-  ({ baseUrl, key, id, effort }) =>
+  ({ baseUrl, key, fetch, id, effort }) =>
   (call) =>
-    createCohere({ baseURL: baseUrl, apiKey: key, fetch: httpFetch })(id).doGenerate({
+    createCohere({ baseURL: baseUrl, apiKey: key, fetch })(id).doGenerate({
       ...call,
       providerOptions: effort && {
         cohere: {

@@ -1,14 +1,13 @@
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { ReplyToken } from '../chat-types.ts';
-import { httpFetch } from '../http-fetch.ts';
 import { type Connect, TOP_LOGPROBS } from './wire.ts';
 
 interface Completion {
   choices: { logprobs?: { content?: ReplyToken[] | null } | null }[];
 }
 
-export const connect: Connect = ({ baseUrl, key, id, effort }) => {
-  const settings = { name: 'endpoint', baseURL: baseUrl, apiKey: key, fetch: httpFetch };
+export const connect: Connect = ({ baseUrl, key, fetch, id, effort }) => {
+  const settings = { name: 'endpoint', baseURL: baseUrl, apiKey: key, fetch };
   const model = createOpenAICompatible({ ...settings, supportsStructuredOutputs: true }).chatModel(id);
   return async (call, { cacheKey, logprobs, open }) => {
     // Options that the package does not know go into the request as they are.

@@ -1,6 +1,5 @@
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
 import type { JSONObject } from '@ai-sdk/provider';
-import { httpFetch } from '../http-fetch.ts';
 import type { Effort } from '../model-name.ts';
 import { type Connect, THINKING_BUDGET } from './wire.ts';
 
@@ -11,9 +10,9 @@ function thinkingConfig(id: string, effort: Effort): JSONObject {
 }
 
 export const connect: Connect =
-  ({ baseUrl, key, id, effort }) =>
+  ({ baseUrl, key, fetch, id, effort }) =>
   (call) =>
-    createGoogleGenerativeAI({ baseURL: baseUrl, apiKey: key, fetch: httpFetch })(id).doGenerate({
+    createGoogleGenerativeAI({ baseURL: baseUrl, apiKey: key, fetch })(id).doGenerate({
       ...call,
       providerOptions: effort && { google: { thinkingConfig: thinkingConfig(id, effort) } },
     });

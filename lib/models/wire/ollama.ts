@@ -1,7 +1,6 @@
 import type { LanguageModelV3Message } from '@ai-sdk/provider';
 import { createOllama } from 'ollama-ai-provider-v2';
 import type { ReplyToken } from '../chat-types.ts';
-import { httpFetch } from '../http-fetch.ts';
 import type { Effort } from '../model-name.ts';
 import { type Connect, endingIn, TOP_LOGPROBS } from './wire.ts';
 
@@ -31,7 +30,7 @@ function withImagesEncoded(message: LanguageModelV3Message): LanguageModelV3Mess
 }
 
 export const connect: Connect =
-  ({ baseUrl, key, id, effort }) =>
+  ({ baseUrl, key, fetch, id, effort }) =>
   async ({ temperature, topP, ...call }, { logprobs }) => {
     // Ollama reads sampling from `options` alone, and the package knows neither levels of thinking nor log-probabilities.
     const added = {
@@ -43,7 +42,7 @@ export const connect: Connect =
       baseURL: endingIn(baseUrl, '/api'),
       headers: key ? { authorization: `Bearer ${key}` } : {},
       fetch: (url, init) =>
-        httpFetch(url, { ...init, body: JSON.stringify({ ...JSON.parse(init?.body as string), ...added }) }),
+        fetch(url, { ...init, body: JSON.stringify({ ...JSON.parse(init?.body as string), ...added }) }),
     });
     const result = await provider(id).doGenerate({ ...call, prompt: call.prompt.map(withImagesEncoded) });
     return { ...result, tokens: (result.response?.body as { logprobs?: ReplyToken[] } | undefined)?.logprobs };

@@ -1,11 +1,10 @@
 import { createOpenAI } from '@ai-sdk/openai';
 import type { ReplyToken } from '../chat-types.ts';
-import { httpFetch } from '../http-fetch.ts';
 import { type Connect, TOP_LOGPROBS } from './wire.ts';
 
 const connectTo =
   (api: 'chat' | 'responses'): Connect =>
-  ({ baseUrl, key, id, effort }) =>
+  ({ baseUrl, key, fetch, id, effort }) =>
   async (call, { cacheKey, logprobs }) => {
     const openai = {
       reasoningEffort: effort,
@@ -14,7 +13,7 @@ const connectTo =
       // The Responses API keeps every conversation unless told not to.
       store: api === 'responses' ? false : undefined,
     };
-    const model = createOpenAI({ baseURL: baseUrl, apiKey: key, fetch: httpFetch })[api](id);
+    const model = createOpenAI({ baseURL: baseUrl, apiKey: key, fetch })[api](id);
     const result = await model.doGenerate({ ...call, providerOptions: { openai } });
     const tokens = result.providerMetadata?.openai?.logprobs as unknown as (ReplyToken | ReplyToken[])[] | undefined;
     return { ...result, tokens: tokens?.flat() };

@@ -1,6 +1,7 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from '@ai-sdk/provider';
 import type { ReplyToken } from '../chat-types.ts';
 import type { Endpoint } from '../endpoint.ts';
+import type { Fetch } from '../http-fetch.ts';
 import type { Effort, ResolvedModel } from '../model-name.ts';
 
 export interface CallExtras {
@@ -13,7 +14,7 @@ export type WireResult = LanguageModelV3GenerateResult & { tokens?: ReplyToken[]
 
 /** One attempt, through one of the AI SDK's providers. */
 export type Send = (call: LanguageModelV3CallOptions, extras: CallExtras) => PromiseLike<WireResult>;
-export type Connect = (target: ResolvedModel & Endpoint) => Send;
+export type Connect = (target: ResolvedModel & Endpoint & { fetch: Fetch }) => Send;
 
 /** The most that every provider with log-probabilities allows. */
 export const TOP_LOGPROBS = 5;
