@@ -29,6 +29,14 @@ test('text stays as it was typed, and a lone column keeps its commas', async () 
   expect(rows.map(({ message }) => message)).toEqual(['007', 'Hi, a 5" disk', 'two\nlines']);
 });
 
+test('a lone cell that equals its heading is refused, and not dropped', async () => {
+  expect(await read('status\nopen\nstatus\nStatus\n', { status: 'string' })).toEqual([
+    { status: 'open' },
+    expect.stringContaining('line 3: This looks like the header again'),
+    { status: 'Status' },
+  ]);
+});
+
 test.each([
   ['a,"$1,234.50",yes', 'line 2: amount is "$1,234.50", and must be a number with no unit'],
   ['a,,yes', 'line 2: amount is missing'],

@@ -21,6 +21,15 @@ class Counts {
   agents = { reviewed: 0, overridden: 0 };
 }
 
+function addTo(total: Counts, counts: Counts): Counts {
+  total.answers += counts.answers;
+  for (const by of ['people', 'agents'] as const) {
+    total[by].reviewed += counts[by].reviewed;
+    total[by].overridden += counts[by].overridden;
+  }
+  return total;
+}
+
 const rounded = (rate: number, round = Math.round): number => round(rate * WHOLE) / WHOLE;
 const sum = <Item>(items: readonly Item[], of: (item: Item) => number): number =>
   items.reduce((total, item) => total + of(item), 0);
@@ -33,6 +42,7 @@ type Findings = Pick<
 /** What reviews have shown of one model's answers to one question. */
 export class Evidence {
   readonly #byConfidence = new Map<number, Counts>();
+  readonly #bands = new Map<number, Counts>();
   readonly #inForce = new Set<number>();
   /** A yes-or-no question's threshold is a margin above one half. */
   readonly #floor: number;
@@ -64,15 +74,18 @@ export class Evidence {
 
   #between(from: number, to = Number.POSITIVE_INFINITY): Counts {
     const total = new Counts();
-    for (const [confidence, counts] of this.#byConfidence) {
-      if (confidence < from || confidence >= to) continue;
-      total.answers += counts.answers;
-      for (const by of ['people', 'agents'] as const) {
-        total[by].reviewed += counts[by].reviewed;
-        total[by].overridden += counts[by].overridden;
-      }
-    }
+    for (const [edge, counts] of this.#bands) if (edge >= from && edge < to) addTo(total, counts);
     return total;
+  }
+
+  /** Thousands of confidences fall into a few bands, each known by its lower edge. */
+  #cutAt(cuts: readonly number[]): void {
+    const edges = [...cuts, ...this.#inForce].sort((a, b) => b - a);
+    this.#bands.clear();
+    for (const [confidence, counts] of this.#byConfidence) {
+      const edge = edges.find((each) => each <= confidence) ?? 0;
+      this.#bands.set(edge, addTo(this.#bands.get(edge) ?? new Counts(), counts));
+    }
   }
 
   /**
@@ -108,6 +121,7 @@ export class Evidence {
   findings(threshold: number, spotCheck: number, maxError: number): Findings {
     const grid = Array.from({ length: (WHOLE - this.#floor) / STEP }, (_, index) => this.#floor + index * STEP);
     const cuts = [...new Set([...grid, this.#cutOf(threshold)])].sort((a, b) => a - b);
+    this.#cutAt(cuts);
     // The risk is shared out among the options, so that picking the best of them does not flatter it.
     const options = cuts.map((cut) => this.#option(cut, RISK / 2 / cuts.length));
     const safe = options.filter(({ interval }) => interval && interval[1] <= maxError);

@@ -7,15 +7,16 @@ import { indexable, SEARCH_WEIGHTS, searchTextOf, unfinishedWord } from '../sear
 import type { CatalogStore, NameRecord, RevisionRecord, RevisionRef, Write } from '../store.ts';
 import { type Connection, listOf, query } from './connection.ts';
 
+/** FTS5's own `ORDER BY rank` sorts every hit, where this keeps only the best. */
 const SEARCH = `
-  SELECT names.name, hits.revision, revisions.description, hits.score
+  SELECT names.name, search.revision, revisions.description, hits.score
   FROM (
-    SELECT rowid, revision, -rank AS score FROM search
-    WHERE search MATCH ? AND rank MATCH 'bm25(${Object.values(SEARCH_WEIGHTS).join(', ')})'
-    ORDER BY rank LIMIT ?
+    SELECT rowid, -bm25(search, ${Object.values(SEARCH_WEIGHTS).join(', ')}) AS score FROM search
+    WHERE search MATCH ? ORDER BY score DESC LIMIT ?
   ) AS hits
+  JOIN search ON search.rowid = hits.rowid
   JOIN names ON names.pk = hits.rowid
-  JOIN revisions ON revisions.name = names.name AND revisions.revision = hits.revision
+  JOIN revisions ON revisions.name = names.name AND revisions.revision = search.revision
   ORDER BY hits.score DESC, names.name`;
 
 const filesOf = ({ name, revision }: RevisionRef) =>

@@ -5,13 +5,17 @@ import { type HistoryStore, NOTED, type RunGroup, type RunRow, type Sum, type Wi
 import { listOf, query } from './connection.ts';
 import { ReaderThread } from './reader-thread.ts';
 
-const MARK = sql`format('%016d %s', pk, runs.id)`;
-/** A position, a space, an id and a comma. */
-const MARK_LENGTH = 16 + 1 + 16 + 1;
 const POSITIONS_A_DAY = 86_400_000_000;
 
-const runsIn = (marks: string): RunGroup['newest'] =>
-  marks.split(',').map((mark) => ({ id: mark.slice(17), position: Number(mark.slice(0, 16)) }));
+/** As `totals` in reader.cjs gives it. */
+interface Total {
+  key: string;
+  total: number;
+  last: number;
+  runs: RunGroup['newest'];
+}
+
+const totalsIn = (row?: { totals: string }): Total[] => JSON.parse(row?.totals ?? '[]');
 
 const newest = ({ name, revision, size }: Window) =>
   query
@@ -35,47 +39,44 @@ export class SqliteHistory implements HistoryStore {
   }
 
   async groups(window: Window, idsPerGroup: number): Promise<RunGroup[]> {
-    const rows = await this.#reader.all(
+    const key = sql`concat_ws(' ', pk / ${sql.lit(POSITIONS_A_DAY)}, name, revision, status, coalesce(counts, id))`;
+    const [found] = await this.#reader.all(
       query
         .selectFrom(newest(window).select(['pk', 'id', 'name', 'revision', 'status', 'counts']).as('runs'))
-        .select(['name', 'revision', 'status', 'counts', sql<number>`count(*)`.as('runs')])
-        .select(
-          sql<string>`substr(group_concat(${MARK} ORDER BY pk DESC), 1, ${idsPerGroup * MARK_LENGTH - 1})`.as('marks'),
-        )
-        .groupBy([sql`pk / ${sql.lit(POSITIONS_A_DAY)}`, 'revision', 'status', sql`coalesce(counts, id)`]),
+        .select(sql<string>`totals(${key}, 1, pk, id, ${idsPerGroup})`.as('totals')),
     );
-    return rows.map(({ status, counts, marks, ...group }) => {
-      const day = new Date(Number(marks.slice(0, 13))).toISOString().slice(0, 10);
+    return totalsIn(found).map(({ key, total, last, runs }) => {
+      const [, name = '', revision = '', status, countsOrId = ''] = /^\d+ (\S+) (\S+) (\S+) (.*)/s.exec(key) ?? [];
       return {
-        ...group,
+        name,
+        revision,
         status: status as RunStatus,
-        day,
-        counts: counts === null ? null : JSON.parse(counts),
-        newest: runsIn(marks),
+        day: new Date(last / 1_000).toISOString().slice(0, 10),
+        counts: countsOrId.startsWith('{') ? JSON.parse(countsOrId) : null,
+        runs: total,
+        newest: runs,
       };
     });
   }
 
   async sums(window: Window, part: 'waits' | 'answers'): Promise<Sum[]> {
-    const rows = await this.#summer.all(
+    const id = sql`iif(unicode(item.key) = unicode(${sql.lit(NOTED)}), runs.id, NULL)`;
+    const [found] = await this.#summer.all(
       query
         .selectFrom([
           newest(window).select(['pk', 'id', 'name', 'revision', part]).as('runs'),
-          sql<{ key: string }>`json_each(coalesce(${sql.ref(part)}, json_object(${NOTED}, 0)))`.as('item'),
-        ])
-        .select([
-          'name',
-          'revision',
-          'item.key',
-          sql<number>`sum(item.value)`.as('total'),
-          sql<number>`max(pk)`.as('last'),
+          sql`json_each(coalesce(${sql.ref(part)}, json_object(${NOTED}, 0)))`.as('item'),
         ])
         .select(
-          sql<string | null>`group_concat(${MARK}) FILTER (WHERE item.key GLOB ${sql.lit(`${NOTED}*`)})`.as('marks'),
-        )
-        .groupBy(['item.key', 'revision']),
+          sql<string>`totals(name || ' ' || revision || ' ' || item.key, item.value, pk, ${id}, ${window.size})`.as(
+            'totals',
+          ),
+        ),
     );
-    return rows.map(({ marks, ...sum }) => ({ ...sum, runs: marks === null ? [] : runsIn(marks) }));
+    return totalsIn(found).map(({ key: whole, total, last, runs }) => {
+      const [, name = '', revision = '', key = ''] = /^(\S+) (\S+) (.*)/s.exec(whole) ?? [];
+      return { name, revision, key, total, last, runs };
+    });
   }
 
   async logs(rows: readonly RunRow[]): Promise<SealedEntry[][]> {

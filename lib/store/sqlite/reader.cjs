@@ -4,6 +4,34 @@ const Database = require('better-sqlite3');
 
 const database = new Database(workerData, { readonly: true });
 
+/** @typedef {Map<string, { key: string, total: number, last: number, runs: { id: string, position: number }[] }>} Totals */
+
+// Adds up amounts by key, for runs that come newest first, and names the first `most` that give their id.
+// GROUP BY would sort the whole window, which takes three times as long.
+database.aggregate('totals', {
+  start: () => /** @type {Totals} */ (new Map()),
+  step: /** @type {() => void} */ (addTo),
+  result: (totals) => JSON.stringify([...totals.values()]),
+});
+
+/**
+ * @param {Totals} totals
+ * @param {string} key
+ * @param {number} amount
+ * @param {number} position
+ * @param {string | null} id
+ * @param {number} most
+ */
+function addTo(totals, key, amount, position, id, most) {
+  let found = totals.get(key);
+  if (!found) {
+    found = { key, total: 0, last: position, runs: [] };
+    totals.set(key, found);
+  }
+  found.total += amount;
+  if (id !== null && found.runs.length < most) found.runs.push({ id, position });
+}
+
 parentPort?.on('message', (/** @type {{ sql: string, parameters: unknown[] } | null} */ query) => {
   if (!query) {
     database.close();
