@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sizeOf } from '../../engine/log-size.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { Append } from '../store.ts';
@@ -11,17 +12,26 @@ interface Pending {
   reject(error: unknown): void;
 }
 
+const MOST_AT_ONCE = 2;
+const CALLS_WORTH_ANOTHER = 12;
 const MOST_CALLS = 500;
 const MOST_BYTES = 8 * 1024 * 1024;
 const LARGE_BYTES = 1024 * 1024;
 
 const weightOf = ({ sealed }: Append): number => sizeOf(sealed) + sealed.length * 500;
 
-/** While one transaction is on its way, the calls that arrive gather for the next. */
+const keysOf = ({ append: { row, receipt } }: Pending): string[] =>
+  receipt ? [row.run_id, receiptId(receipt.actor_id, receipt.key)] : [row.run_id];
+
+/**
+ * While a transaction is on its way, the calls that arrive gather for the next. Under load there are two at once,
+ * so that the driver encodes one while the database writes the other.
+ */
 export class AppendQueue {
   readonly #graph: Graph;
+  readonly #underWay = new Map<readonly Pending[], Promise<void>>();
   #pending: Pending[] = [];
-  #draining: Promise<void> | undefined;
+  #gathering: Promise<void> | undefined;
 
   constructor(graph: Graph) {
     this.#graph = graph;
@@ -30,27 +40,36 @@ export class AppendQueue {
   add(append: Append): Promise<boolean> {
     return new Promise((resolve, reject) => {
       this.#pending.push({ append, resolve, reject });
-      this.#draining ??= this.#drain();
+      this.#gathering ??= nextTurn().then(() => {
+        this.#gathering = undefined;
+        this.#send();
+      });
     });
   }
 
   async idle(): Promise<void> {
-    await this.#draining;
+    while (this.#gathering || this.#underWay.size > 0) await Promise.all([this.#gathering, ...this.#underWay.values()]);
   }
 
-  async #drain(): Promise<void> {
-    await new Promise(setImmediate);
-    while (this.#pending.length > 0) await this.#commit(this.#takeBatch());
-    this.#draining = undefined;
+  #send(): void {
+    const busy = this.#underWay.size;
+    if (busy >= MOST_AT_ONCE || (busy > 0 && this.#pending.length < CALLS_WORTH_ANOTHER)) return;
+    const batch = this.#takeBatch();
+    if (batch.length === 0) return;
+    const sent = this.#commit(batch).then(() => {
+      this.#underWay.delete(batch);
+      this.#send();
+    });
+    this.#underWay.set(batch, sent);
   }
 
-  /** Two calls for one run, or with one key, go in different batches, so that the second sees the first. */
+  /** Of two calls for one run, or with one key, the second waits until it can see the first. */
   #takeBatch(): Pending[] {
-    const [batch, later, taken] = [[] as Pending[], [] as Pending[], new Set<string>()];
+    const [batch, later] = [[] as Pending[], [] as Pending[]];
+    const taken = new Set([...this.#underWay.keys()].flat().flatMap(keysOf));
     let bytes = 0;
     for (const pending of this.#pending) {
-      const { row, receipt } = pending.append;
-      const keys = receipt ? [row.run_id, receiptId(receipt.actor_id, receipt.key)] : [row.run_id];
+      const keys = keysOf(pending);
       const fits = batch.length < MOST_CALLS && bytes < MOST_BYTES && !keys.some((key) => taken.has(key));
       (fits ? batch : later).push(pending);
       for (const key of keys) taken.add(key);
