@@ -1,6 +1,6 @@
 // A whole run of billing-support, through each interface.
-import { freshServer } from '../support/backend.mjs';
-import { limitRow, median, ms, rate, whole } from '../support/measure.mjs';
+import { embeddedRow, freshServer } from '../support/backend.mjs';
+import { median, ms, rate, whole } from '../support/measure.mjs';
 import { AIP, node, ROOT } from '../support/product.mjs';
 import { BILLING, CALM, startBody, wholeRun } from '../support/workloads.mjs';
 
@@ -9,9 +9,15 @@ export default async function* calls(options) {
   const { call, env, peakMemory } = await freshServer(options);
   node(env, AIP, 'publish', BILLING);
   // The JVM takes much longer than Node to compile its hot paths.
-  await rate(32, options.neo4j ? 30 : 3, () => wholeRun(call));
+  await rate(32, options.neo4j ? 120 : 3, () => wholeRun(call));
   yield { work: 'HTTP, 32 clients', result: `${whole(await rate(32, 4, () => wholeRun(call)))} runs/s` };
-  yield limitRow("The server's peak memory under that load", peakMemory(), 150, (size) => `${whole(size)} MB`);
+  yield embeddedRow(
+    options,
+    "The server's peak memory under that load",
+    peakMemory(),
+    150,
+    (size) => `${whole(size)} MB`,
+  );
   yield { work: 'HTTP, one client', result: ms(await median(300, () => wholeRun(call))) };
 
   /** @type {typeof import('../../lib/client/index.ts')} */

@@ -1,6 +1,6 @@
 // The same calls on a store of 10,000 runs and on a much larger one; then governance, while runs go on.
-import { freshServer } from '../support/backend.mjs';
-import { inTurns, limitRow, median, ms, pick, quantile, ratioRow, timed, whole } from '../support/measure.mjs';
+import { embeddedRow, freshServer } from '../support/backend.mjs';
+import { inTurns, median, pick, quantile, ratioRow, timed, whole } from '../support/measure.mjs';
 import { AIP, node } from '../support/product.mjs';
 import { addRuns, BILLING, CALM, startBody } from '../support/workloads.mjs';
 
@@ -54,11 +54,9 @@ export default async function* history(options) {
   })();
   for (const { query } of await call('/governance')) {
     const time = await median(3, () => call(`/governance/${query}?window=100000`));
-    yield options.neo4j
-      ? { work: `${query}, window 100,000`, result: ms(time) }
-      : limitRow(`${query}, window 100,000`, time, 300);
+    yield embeddedRow(options, `${query}, window 100,000`, time, 300);
   }
   querying = false;
   await going;
-  yield limitRow('Live calls meanwhile, p99', quantile(live, 0.99), 25);
+  yield embeddedRow(options, 'Live calls meanwhile, p99', quantile(live, 0.99), 25);
 }

@@ -4,8 +4,8 @@ import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { freshServer } from '../support/backend.mjs';
-import { limitRow, ms, quantile, timed, whole } from '../support/measure.mjs';
+import { embeddedRow, freshServer } from '../support/backend.mjs';
+import { ms, quantile, timed, whole } from '../support/measure.mjs';
 import { AIP, node, scratch } from '../support/product.mjs';
 import { addRuns, BILLING, startBody } from '../support/workloads.mjs';
 
@@ -43,12 +43,12 @@ export default async function* replay(options) {
   const replayed = await whileRunsGoOn('replay', candidate(), '--json');
   const { runs, diverged } = JSON.parse(replayed.stdout);
   const work = `Replay of ${whole(runs)} runs, of which ${whole(diverged)} diverge`;
-  yield options.neo4j ? { work, result: ms(replayed.time) } : limitRow(work, replayed.time, 10_000);
-  yield limitRow('Live calls meanwhile, p99', replayed.p99, 25);
+  yield embeddedRow(options, work, replayed.time, 10_000);
+  yield embeddedRow(options, 'Live calls meanwhile, p99', replayed.p99, 25);
 
   const exported = await whileRunsGoOn('audit', 'export', '--out', out);
   yield { work: `Export, ${whole(statSync(out).size / 2 ** 20)} MB`, result: ms(exported.time) };
-  yield limitRow('Live calls meanwhile, p99', exported.p99, 25);
+  yield embeddedRow(options, 'Live calls meanwhile, p99', exported.p99, 25);
   yield {
     work: "The server's peak memory, before and after both",
     result: `${whole(filled)} MB, ${whole(peakMemory())} MB`,

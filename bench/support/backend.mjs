@@ -1,7 +1,15 @@
 import { startNeo4j } from '../../scripts/neo4j/local.mjs';
+import { limitRow } from './measure.mjs';
 import { afterSuite, scratch, startServer } from './product.mjs';
 
 /** @typedef {{ neo4j: boolean, stored: number }} Options */
+
+/**
+ * A `limitRow` whose target is set for the embedded store alone.
+ * @param {Options} options
+ * @param {Parameters<typeof limitRow>} row
+ */
+export const embeddedRow = ({ neo4j }, ...row) => ({ ...limitRow(...row), ...(neo4j && { target: undefined }) });
 
 /**
  * A server on an empty store.
