@@ -80,6 +80,8 @@ test.each([
   ['rnu'],
   ['runs', '--limit', '0'],
   ['pin', 'demo'],
+  ['schema', '--write', '-'],
+  ['audit', 'export', '--out', '-'],
   ['retire', 'demo'],
   ['user', 'add', 'x', '--scopes', 'root'],
 ])('aip %s %s is a usage error', async (...args) => {

@@ -13,6 +13,10 @@ const checkedBy =
 
 export const fileToRead = checkedBy(readFault);
 export const fileOrStdin = checkedBy((file) => (file === '-' ? undefined : readFault(file)));
-export const fileToWrite = checkedBy(writeFault);
-export const folderToWrite = checkedBy(folderFault);
+
+const notStdout = (place: string): string | undefined =>
+  place === '-' ? 'This is not written to standard output. For a file or folder of that name, give "./-"' : undefined;
+
+export const fileToWrite = checkedBy((file) => notStdout(file) ?? writeFault(file));
+export const folderToWrite = checkedBy((dir) => notStdout(dir) ?? folderFault(dir));
 export const existingFolder = checkedBy((dir) => (isFolder(dir) ? undefined : 'There is no such folder'));
