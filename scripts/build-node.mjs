@@ -1,7 +1,7 @@
 // Bundles the commands and the SDK into dist/lib, in chunks that load as they are needed.
 // They are CommonJS, which Node starts sooner than ES modules, and which lib/cli/launch.cjs can cache.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'rolldown';
 import { parseSync, Visitor } from 'rolldown/utils';
@@ -40,6 +40,8 @@ const standIn = (library, module, code) => ({
 const STAND_INS = [
   // The adapter asks of each request whether it came by HTTP/2, which we do not serve.
   standIn('@hono/node-server', 'node:http2', 'export class Http2ServerRequest {} export const constants = {};'),
+  // It spawns only subcommands that are programs of their own, and we have none.
+  standIn('node_modules/commander', 'node:child_process', 'module.exports = {};'),
   // It would search for the addon, which is in one place whether it was downloaded or compiled.
   standIn('better-sqlite3', 'bindings', `module.exports = () => require('${SQLITE_ADDON}');`),
 ];
@@ -107,10 +109,10 @@ const { output } = await build({
 });
 
 writeFileSync('dist/lib/package.json', '{ "type": "commonjs" }\n');
-copyFileSync('lib/cli/launch.cjs', 'dist/lib/launch.js');
+const launcher = readFileSync('lib/cli/launch.cjs', 'utf8');
 for (const chunk of output) {
   if (chunk.type !== 'chunk' || !chunk.isEntry || !PROGRAMS.includes(chunk.name)) continue;
-  const program = `#!/usr/bin/env node\nrequire('./launch.js')('./${chunk.fileName}');\n`;
+  const program = `#!/usr/bin/env node\n${launcher}load('./${chunk.fileName}');\n`;
   writeFileSync(`dist/lib/${chunk.name}.js`, program, { mode: 0o755 });
 }
 

@@ -18,7 +18,7 @@ test('the queries about runs agree with a count kept while the runs were played'
   const all = await playHistory(api, 48);
   async function rows(query, parameters = '') {
     const found = await api.get(`/governance/${query}?${parameters}`);
-    for (const row of found) expect(QUERIES[query].row.strict().parse(row)).toEqual(row);
+    for (const row of found) expect(QUERIES[query].row().strict().parse(row)).toEqual(row);
     return found;
   }
 

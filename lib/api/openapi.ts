@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { actorSchema, attributionSchema, historyEntrySchema } from '../engine/events.ts';
 import { nodeSchema, replySchema } from '../engine/outcome-schema.ts';
 import { scriptReportSchema } from '../engine/script-report.ts';
-import { questionSchema } from '../format/schema.ts';
+import { questionSchema } from '../format/question-schema.ts';
 import { VERSION } from '../host/package.ts';
 import { STATUS_OF } from '../protocol/errors.ts';
 import type { Route } from './route.ts';

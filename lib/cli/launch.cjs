@@ -1,4 +1,5 @@
-// Loads a built command's chunks through V8's code cache, since compiling them is most of a quick command's time.
+// The start of each built command, which then calls `load` on its first chunk.
+// Chunks go through V8's code cache, since compiling them is most of a quick command's time.
 // The cache is made on first use, beside the chunks. Where that folder is read-only, they are compiled each time.
 const fs = require('node:fs');
 const path = require('node:path');

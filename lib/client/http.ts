@@ -1,6 +1,7 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject } from '../format/values.ts';
+import { nodeCrypto } from '../host/crypto.ts';
 import { errorCode } from '../host/files.ts';
 import type { Page } from '../protocol/paging.ts';
 import { AipError, errorOfKind, ServerError } from './errors.ts';
@@ -125,6 +126,8 @@ export class Http {
       outgoing.on('timeout', () =>
         outgoing.destroy(Object.assign(new Error(`it was silent for ${SILENCE_MS / 1000} s`), { code: 'ETIMEDOUT' })),
       );
+      // The reply to a call on a run is hashed, and the wait for it is a free moment to load the means.
+      if (idempotencyKey) outgoing.on('finish', nodeCrypto);
       outgoing.on('error', reject).end(text);
     });
   }

@@ -88,17 +88,19 @@ export const parentSchema = z.object({
   requesters: z.array(z.string()).optional(),
 });
 
-export const eventSchema = z.discriminatedUnion('type', [
-  event('start', { input: jsonObjectSchema, delegate: z.boolean(), parent: parentSchema.optional() }),
-  event('step', completed),
-  // A step that a fork takes over from its parent, with who completed it there, and when.
-  event('inherited', { ...completed, actor: actorSchema, at: z.string() }),
-  event('proposal', { answers: jsonObjectSchema, attribution: attributionSchema, review: z.array(reviewItemSchema) }),
-  event('claim', { worker: z.string().optional(), host: z.string().optional() }),
-  event('failure', { step_kind: stepKind, input: jsonObjectSchema, failure: failureSchema }),
-  event('retry', {}),
-  event('cancel', { reason: z.string().optional() }),
-]);
+export const eventSchema = z.lazy(() =>
+  z.discriminatedUnion('type', [
+    event('start', { input: jsonObjectSchema, delegate: z.boolean(), parent: parentSchema.optional() }),
+    event('step', completed),
+    // A step that a fork takes over from its parent, with who completed it there, and when.
+    event('inherited', { ...completed, actor: actorSchema, at: z.string() }),
+    event('proposal', { answers: jsonObjectSchema, attribution: attributionSchema, review: z.array(reviewItemSchema) }),
+    event('claim', { worker: z.string().optional(), host: z.string().optional() }),
+    event('failure', { step_kind: stepKind, input: jsonObjectSchema, failure: failureSchema }),
+    event('retry', {}),
+    event('cancel', { reason: z.string().optional() }),
+  ]),
+);
 
 export const stampSchema = z.object({ seq: z.int(), at: z.string(), actor: actorSchema, hash: z.string() });
 

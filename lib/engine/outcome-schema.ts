@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { questionSchema } from '../format/schema.ts';
+import { questionSchema } from '../format/question-schema.ts';
 import { VALUE_TYPES } from '../format/values.ts';
 import {
   actorSchema,
@@ -42,30 +42,33 @@ const controls = {
   executor: z.literal('worker').optional(),
 };
 
-const decisionPause = pause('decision', {
-  ...controls,
-  state: jsonObjectSchema,
-  questions: questionsSchema,
-  thresholds: z.record(z.string(), z.number()),
-  history: z.array(historyEntrySchema).optional(),
-});
+const decisionPause = () =>
+  pause('decision', {
+    ...controls,
+    state: jsonObjectSchema,
+    questions: questionsSchema,
+    thresholds: z.record(z.string(), z.number()),
+    history: z.array(historyEntrySchema).optional(),
+  });
 
-const reviewPause = pause('review', {
-  state: jsonObjectSchema,
-  questions: questionsSchema,
-  model: z.string().nullable(),
-  proposed_answers: jsonObjectSchema,
-  review: z.array(reviewItemSchema),
-});
+const reviewPause = () =>
+  pause('review', {
+    state: jsonObjectSchema,
+    questions: questionsSchema,
+    model: z.string().nullable(),
+    proposed_answers: jsonObjectSchema,
+    review: z.array(reviewItemSchema),
+  });
 
-const taskPause = pause('client_task', {
-  ...controls,
-  state: jsonObjectSchema,
-  task: z.string(),
-  references: z.array(z.object({ uri: z.string(), description: z.string() })),
-  answer_with: typesSchema,
-  warnings: z.array(z.string()).optional(),
-});
+const taskPause = () =>
+  pause('client_task', {
+    ...controls,
+    state: jsonObjectSchema,
+    task: z.string(),
+    references: z.array(z.object({ uri: z.string(), description: z.string() })),
+    answer_with: typesSchema,
+    warnings: z.array(z.string()).optional(),
+  });
 
 export const scriptNeedsSchema = z.object({
   interpreter: z.string(),
@@ -75,31 +78,33 @@ export const scriptNeedsSchema = z.object({
 });
 
 /** Sent only with a lease: whoever receives it runs the script. */
-const executePause = pause('execute', {
-  script: z.string(),
-  command: z.array(z.string()).nullable(),
-  stdin: z.object({
-    state: jsonObjectSchema,
-    currentState: jsonObjectSchema,
-    assets: z.record(z.string(), z.string()).optional(),
-    expects: nodeSchema,
-  }),
-  /** So that the client can refuse output that does not fit, before any of it leaves the machine. */
-  outputs: z.array(z.object({ name: z.string(), type: z.enum(VALUE_TYPES) })),
-  timeout: z.number().nullable(),
-  requires: scriptNeedsSchema.nullable(),
-  step_key: z.string(),
-  lease_seconds: z.number(),
-});
+const executePause = () =>
+  pause('execute', {
+    script: z.string(),
+    command: z.array(z.string()).nullable(),
+    stdin: z.object({
+      state: jsonObjectSchema,
+      currentState: jsonObjectSchema,
+      assets: z.record(z.string(), z.string()).optional(),
+      expects: nodeSchema,
+    }),
+    /** So that the client can refuse output that does not fit, before any of it leaves the machine. */
+    outputs: z.array(z.object({ name: z.string(), type: z.enum(VALUE_TYPES) })),
+    timeout: z.number().nullable(),
+    requires: scriptNeedsSchema.nullable(),
+    step_key: z.string(),
+    lease_seconds: z.number(),
+  });
 
 /** A script is next, and is not the caller's to run. */
-const waitingPause = pause('waiting', {
-  state: jsonObjectSchema,
-  script: z.string(),
-  delegated: z.boolean(),
-  claimed_by: actorSchema.nullable(),
-  message: z.string(),
-});
+const waitingPause = () =>
+  pause('waiting', {
+    state: jsonObjectSchema,
+    script: z.string(),
+    delegated: z.boolean(),
+    claimed_by: actorSchema.nullable(),
+    message: z.string(),
+  });
 
 const done = z.object({ done: z.literal(true), state: jsonObjectSchema });
 const failed = failureSchema.extend({
@@ -107,13 +112,9 @@ const failed = failureSchema.extend({
   step: z.string(),
 });
 
-export const pauseSchema = z.discriminatedUnion('paused', [
-  decisionPause,
-  reviewPause,
-  taskPause,
-  executePause,
-  waitingPause,
-]);
+export const pauseSchema = z.lazy(() =>
+  z.discriminatedUnion('paused', [decisionPause(), reviewPause(), taskPause(), executePause(), waitingPause()]),
+);
 export const outcomeSchema = z.union([pauseSchema, done, failed]);
 
 export const replySchema = z.intersection(

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { NAME_PATTERN, NAME_RULE } from './names.ts';
-import { isObject, readBoolean, readNumber, VALUE_TYPES } from './values.ts';
+import { mapOf, questionSchema } from './question-schema.ts';
+import { readBoolean, readNumber, VALUE_TYPES } from './values.ts';
 import { FORMAT_VERSION } from './version.ts';
 
 /** YAML hands over text, and the field says what it means. */
@@ -11,12 +12,6 @@ const fromText = <Schema extends z.ZodType>(read: (text: string) => unknown, sch
 const orEmpty = <Schema extends z.ZodType>(schema: Schema) => z.preprocess((value) => value ?? undefined, schema);
 const list = <Item extends z.ZodType>(item: Item) => orEmpty(z.array(item).default([]));
 const flag = (fallback: boolean) => fromText(readBoolean, z.boolean()).default(fallback);
-
-const mapOf = <Value extends z.ZodType>(key: z.ZodString, value: Value, least: number, noun: string) =>
-  z
-    .record(key, value)
-    .refine((map) => Object.keys(map).length >= least, `needs at least ${least} ${noun}`)
-    .meta({ minProperties: least });
 
 function pathDemand(folder: string, path: string): string {
   const fix = path.includes('\\') ? ', with "/" and no backslash' : path.startsWith('./') ? '. Drop the "./"' : '';
@@ -35,33 +30,6 @@ const keyName = z
 const field = z
   .strictObject({ name: keyName, type: z.enum(VALUE_TYPES), description: z.string().nullish() })
   .meta({ id: 'Field', description: 'A key of the state, with its type.' });
-
-const withBooleanKeys = (criteria: unknown): unknown =>
-  isObject(criteria)
-    ? Object.fromEntries(Object.entries(criteria).map(([key, text]) => [String(readBoolean(key) ?? key), text]))
-    : criteria;
-
-export const questionSchema = z.discriminatedUnion('type', [
-  z
-    .strictObject({
-      type: z.literal('noul'),
-      instructions: z.string(),
-      criteria: z
-        .preprocess(withBooleanKeys, z.strictObject({ true: z.string().nullish(), false: z.string().nullish() }))
-        .nullish(),
-    })
-    .describe('A yes-or-no question; its answer is a boolean.'),
-  z
-    .strictObject({
-      type: z.literal('choice'),
-      instructions: z.string(),
-      criteria: mapOf(z.string(), z.string().nullable(), 2, 'labels'),
-    })
-    .describe('Its answer is one of the labels.'),
-  z
-    .strictObject({ type: z.literal('score'), instructions: z.string(), criteria: z.array(z.string()).min(2).max(10) })
-    .describe('Its answer is the number of a level, counted from 0.'),
-]);
 
 const described = { name: stepName, description: z.string() };
 const working = { ...described, inputs: z.array(field), inputs_to: z.string() };

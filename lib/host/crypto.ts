@@ -3,7 +3,7 @@ import type { Sha256 } from '../format/revision.ts';
 let loaded: typeof import('node:crypto') | undefined;
 
 /** Loaded at first use: it takes 3 ms, and the quickest commands do without it. */
-function nodeCrypto(): typeof import('node:crypto') {
+export function nodeCrypto(): typeof import('node:crypto') {
   loaded ??= process.getBuiltinModule('node:crypto');
   return loaded;
 }

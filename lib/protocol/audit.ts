@@ -31,24 +31,26 @@ const line = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shap
   z.object({ type: z.literal(type), ...shape });
 
 /** In order: `export`; each `admin`, newest first; each `run` with its entries, after its `revision`; `signature`. */
-export const exportLineSchema = z.discriminatedUnion('type', [
-  line('export', {
-    format: z.literal(EXPORT_FORMAT),
-    at: text,
-    by: actorSchema,
-    public_key: text.regex(PUBLIC_KEY_PATTERN),
-    /** What was asked for; both are null for every run. */
-    name: text.nullable(),
-    runs: z.array(text).nullable(),
-    /** Changes of access are only in the export of a caller who has `admin`. */
-    admin_log: z.enum(['all', 'catalog']),
-  }),
-  line('admin', adminEntrySchema.shape),
-  line('revision', { name: text, revision: text, files: publishRequest.shape.files }),
-  line('run', { ...runSummarySchema.shape, version: z.int() }),
-  line('entry', { header: text, payload: text, hash: text }),
-  line('signature', { sha256: text, signature: text }),
-]);
+export const exportLineSchema = z.lazy(() =>
+  z.discriminatedUnion('type', [
+    line('export', {
+      format: z.literal(EXPORT_FORMAT),
+      at: text,
+      by: actorSchema,
+      public_key: text.regex(PUBLIC_KEY_PATTERN),
+      /** What was asked for; both are null for every run. */
+      name: text.nullable(),
+      runs: z.array(text).nullable(),
+      /** Changes of access are only in the export of a caller who has `admin`. */
+      admin_log: z.enum(['all', 'catalog']),
+    }),
+    line('admin', adminEntrySchema.shape),
+    line('revision', { name: text, revision: text, files: publishRequest.shape.files }),
+    line('run', { ...runSummarySchema.shape, version: z.int() }),
+    line('entry', { header: text, payload: text, hash: text }),
+    line('signature', { sha256: text, signature: text }),
+  ]),
+);
 
 export type ExportQuery = z.output<typeof exportQuery>;
 export type AuditKey = z.output<typeof auditKeySchema>;

@@ -19,27 +19,29 @@ const optionSchema = z.object({
   interval: z.tuple([z.number(), z.number()]).nullable(),
 });
 
-export const calibrationSchema = z.object({
-  name: z.string(),
-  /** The revision that was run last. Earlier ones count where they asked the same question. */
-  revision: z.string(),
-  step: z.string(),
-  question: z.string(),
-  type: z.enum(['noul', 'choice', 'score']),
-  model: z.string(),
-  threshold: z.number(),
-  spot_check: z.number(),
-  answers: count,
-  no_confidence: count,
-  ...reviewers,
-  bins: z.array(z.object({ from: z.number(), to: z.number(), answers: count, ...reviewers })),
-  options: z.array(optionSchema),
-  max_error: z.number(),
-  suggestion: optionSchema.nullable(),
-  note: z.string(),
-  /** The newest ten runs in which a person overrode the answer. */
-  run_ids: z.array(z.string()),
-});
+export const calibrationSchema = z.lazy(() =>
+  z.object({
+    name: z.string(),
+    /** The revision that was run last. Earlier ones count where they asked the same question. */
+    revision: z.string(),
+    step: z.string(),
+    question: z.string(),
+    type: z.enum(['noul', 'choice', 'score']),
+    model: z.string(),
+    threshold: z.number(),
+    spot_check: z.number(),
+    answers: count,
+    no_confidence: count,
+    ...reviewers,
+    bins: z.array(z.object({ from: z.number(), to: z.number(), answers: count, ...reviewers })),
+    options: z.array(optionSchema),
+    max_error: z.number(),
+    suggestion: optionSchema.nullable(),
+    note: z.string(),
+    /** The newest ten runs in which a person overrode the answer. */
+    run_ids: z.array(z.string()),
+  }),
+);
 
 export type Calibration = z.output<typeof calibrationSchema>;
 export type ThresholdOption = z.output<typeof optionSchema>;

@@ -68,70 +68,72 @@ const declared = z.array(
 const stepKind = z.enum(['decision', 'execution', 'client_task', 'router', 'end']);
 
 /** A procedure, whether in a folder or in the catalog. */
-export const procedureInfoSchema = z.object({
-  name: text,
-  revision: text,
-  id: text,
-  description: text,
-  aip_version: text,
-  purpose: text,
-  trigger_when: texts,
-  do_not_use_when: texts,
-  anti_patterns: texts,
-  example_input: jsonObjectSchema,
-  files: manifestSchema,
-  meta: z.object({ name: text, description: text, version: text }),
-  start: nodeSchema,
-  end: nodeSchema,
-  steps: z.record(text, stepKind),
-  /** The steps that only a second person may answer. */
-  approvals: texts,
-  executor: z.literal('worker').nullable(),
-  step_details: z.array(
-    z.object({
-      name: text,
-      kind: stepKind,
-      order: z.int(),
-      description: text.nullable(),
-      branch_on: text.optional(),
-      script: text.optional(),
-      timeout: z.number().optional(),
-      command: texts.optional(),
-      template: text.optional(),
-      framing: z.boolean().optional(),
-      history: z.boolean().optional(),
-    }),
-  ),
-  edges: z.array(z.object({ from: text, to: text })),
-  branches: z.array(z.object({ router: text, value: text, to: text })),
-  inputs: declared,
-  outputs: declared,
-  requires: z
-    .object({ interpreter: z.object({ name: text, version: text.nullable() }), packages: texts, tools: texts })
-    .nullable(),
-  questions: z.array(
-    z.object({
-      step: text,
-      order: z.int(),
-      name: text,
-      type: z.enum(['noul', 'choice', 'score']),
-      instructions: text,
-      /** JSON text. */
-      criteria: text,
-      threshold: z.number().nullable(),
-    }),
-  ),
-  resources: z.array(
-    z.object({
-      step: text,
-      path: text,
-      role: z.enum(['script', 'asset', 'template', 'reference']),
-      description: text.nullable(),
-    }),
-  ),
-});
+export const procedureInfoSchema = z.lazy(() =>
+  z.object({
+    name: text,
+    revision: text,
+    id: text,
+    description: text,
+    aip_version: text,
+    purpose: text,
+    trigger_when: texts,
+    do_not_use_when: texts,
+    anti_patterns: texts,
+    example_input: jsonObjectSchema,
+    files: manifestSchema,
+    meta: z.object({ name: text, description: text, version: text }),
+    start: nodeSchema,
+    end: nodeSchema,
+    steps: z.record(text, stepKind),
+    /** The steps that only a second person may answer. */
+    approvals: texts,
+    executor: z.literal('worker').nullable(),
+    step_details: z.array(
+      z.object({
+        name: text,
+        kind: stepKind,
+        order: z.int(),
+        description: text.nullable(),
+        branch_on: text.optional(),
+        script: text.optional(),
+        timeout: z.number().optional(),
+        command: texts.optional(),
+        template: text.optional(),
+        framing: z.boolean().optional(),
+        history: z.boolean().optional(),
+      }),
+    ),
+    edges: z.array(z.object({ from: text, to: text })),
+    branches: z.array(z.object({ router: text, value: text, to: text })),
+    inputs: declared,
+    outputs: declared,
+    requires: z
+      .object({ interpreter: z.object({ name: text, version: text.nullable() }), packages: texts, tools: texts })
+      .nullable(),
+    questions: z.array(
+      z.object({
+        step: text,
+        order: z.int(),
+        name: text,
+        type: z.enum(['noul', 'choice', 'score']),
+        instructions: text,
+        /** JSON text. */
+        criteria: text,
+        threshold: z.number().nullable(),
+      }),
+    ),
+    resources: z.array(
+      z.object({
+        step: text,
+        path: text,
+        role: z.enum(['script', 'asset', 'template', 'reference']),
+        description: text.nullable(),
+      }),
+    ),
+  }),
+);
 
-export const revisionInfoSchema = procedureInfoSchema.extend(revisionSummarySchema.shape);
+export const revisionInfoSchema = z.lazy(() => procedureInfoSchema.unwrap().extend(revisionSummarySchema.shape));
 
 export const capabilitiesSchema = z.object({
   name: text,

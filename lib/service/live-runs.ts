@@ -31,7 +31,7 @@ export type Base = Pick<LoadedRun, 'procedure' | 'tally' | 'size'> & { position?
 export const newBase = (procedure: Procedure): Base => ({ procedure, tally: NO_TALLY, size: 0 });
 
 const CACHE_BYTES = 64 * 1024 * 1024;
-const RUN_OVERHEAD_BYTES = 1_000;
+const RUN_OVERHEAD_BYTES = 3_000;
 
 /** Folded runs, kept between calls so that a step costs the same however long the log. */
 export class LiveRuns {
@@ -42,7 +42,6 @@ export class LiveRuns {
   readonly #clock: Clock;
   readonly #positions = new Positions();
   readonly #cache = new LRUCache<string, LoadedRun>({
-    max: 20_000,
     maxSize: CACHE_BYTES,
     // A long log is mostly copies of what steps read, which the state holds once.
     sizeCalculation: ({ size }) => Math.min(size + RUN_OVERHEAD_BYTES, CACHE_BYTES / 4),

@@ -17,7 +17,7 @@ import { RUN_ID } from './run-file.ts';
 
 const WAIT_SECONDS = 20;
 
-/** It must be unique, but need not be secret, and so does without node:crypto, which is slow to load. */
+/** It must be unique, but need not be secret, and so does not wait for node:crypto to load. */
 const newKey = (): string => `${process.pid}-${process.hrtime.bigint()}-${Math.random()}`;
 
 export const startServed = (http: Http, body: StartRequest, idempotencyKey: string = newKey()): Promise<Reply> =>
