@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { decision, end, NOUL, router, skillOf, task } from '../../lib/format/testing/skills.ts';
 import { QUERIES } from '../../lib/protocol/governance.ts';
+import { GROUPS_AT_ONCE } from '../../lib/service/governance/window.ts';
 import { looping, playHistory } from '../support/history.ts';
 import { machine } from '../support/machine.ts';
 import { kindOf, serve } from '../support/server.ts';
@@ -196,6 +197,23 @@ test('a run too long to carry its tally is counted all the same, live and once d
   await api.answer(paused, { text: '' });
   expect(await edges()).toHaveLength(62);
   expect((await edges())[0]).toMatchObject({ from: 'ask', wait_seconds: 5 });
+});
+
+test('a window that is read in several stretches counts each run once', async () => {
+  const api = await serve();
+  await api.publish(skillOf([task('write', {}, { text: 'string' }, 'end'), end()], { 'source/a': '' }));
+  const finished = async () => (await api.answer(await api.start({ input: {} }), { text: '' })).run_id;
+  await Promise.all(Array.from({ length: GROUPS_AT_ONCE + 30 }, finished));
+  const last = await finished();
+  for (const [window, count] of [
+    [GROUPS_AT_ONCE, GROUPS_AT_ONCE],
+    [GROUPS_AT_ONCE + 20, GROUPS_AT_ONCE + 20],
+    [100_000, GROUPS_AT_ONCE + 31],
+  ]) {
+    const [edge] = await api.get(`/governance/traffic?window=${window}`);
+    expect([edge.count, edge.run_ids[0]]).toEqual([count, last]);
+    expect(sum(await api.get(`/governance/activity?window=${window}`), ({ done }) => done)).toBe(count);
+  }
 });
 
 test.each([

@@ -206,6 +206,15 @@ export interface Window {
   name?: string;
   revision?: string;
   size: number;
+  /** Of those before this position. */
+  before?: number;
+}
+
+export interface Grouping {
+  /** How many of each group's runs are named. */
+  ids: number;
+  /** False leaves `counts` empty, so that runs are told apart by revision, status and day alone. */
+  byTally: boolean;
 }
 
 /** Runs that went the same way on the same day. A run with no tally is a group of its own. */
@@ -217,6 +226,8 @@ export interface RunGroup extends RevisionRef {
   runs: number;
   /** Newest first. */
   newest: { id: string; position: number }[];
+  /** The position of its oldest run. */
+  first: number;
 }
 
 export interface Sum extends RevisionRef {
@@ -230,7 +241,7 @@ export interface Sum extends RevisionRef {
 
 /** Long reads, which do not hold up live calls. */
 export interface HistoryStore {
-  groups(window: Window, idsPerGroup: number): Promise<RunGroup[]>;
+  groups(window: Window, grouping: Grouping): Promise<RunGroup[]>;
   sums(window: Window, part: 'waits' | 'answers'): Promise<Sum[]>;
   /** For each row, its log up to the row's version. */
   logs(rows: readonly RunRow[]): Promise<SealedEntry[][]>;

@@ -1,22 +1,22 @@
 import { unseal } from '../../engine/chain.ts';
 import { producedBy } from '../../engine/run.ts';
-import type { WorkingStep } from '../../format/procedure.ts';
+import type { Procedure, WorkingStep } from '../../format/procedure.ts';
 import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
+import type { RevisionRef, RunGroup } from '../../store/store.ts';
 import type { RunParts } from '../parts.ts';
 import { KEY } from './tally.ts';
-import { readWindow } from './window.ts';
+import { groupsIn } from './window.ts';
 
 const RUNS_AT_ONCE = 16;
 
 /** The newest run's come first, in the order in which they were given. Only the logs of runs that have one are read. */
 export async function approvals(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'approvals'>[]> {
-  const runs = (await readWindow(parts, query, query.limit))
-    .flatMap(({ name, revision, procedure, groups }) =>
-      groups
-        .filter(({ counts }) => [...procedure.approvals].some((step) => Object.hasOwn(counts, KEY.passed(step))))
-        .flatMap(({ newest }) => newest.map((run) => ({ ...run, name, revision, procedure }))),
-    )
-    .sort((a, b) => b.position - a.position);
+  const runs: (RunGroup['newest'][number] & RevisionRef & { procedure: Procedure })[] = [];
+  for await (const { name, revision, procedure, counts, newest } of groupsIn(parts, query, { ids: query.limit })) {
+    if ([...procedure.approvals].some((step) => Object.hasOwn(counts, KEY.passed(step))))
+      runs.push(...newest.map((run) => ({ ...run, name, revision, procedure })));
+  }
+  runs.sort((a, b) => b.position - a.position);
 
   const rowsOf = async ({ id, name, revision, procedure }: (typeof runs)[number]): Promise<RowOf<'approvals'>[]> => {
     const log = (await parts.store.runs.log(id, 0, Number.MAX_SAFE_INTEGER)).map(unseal);

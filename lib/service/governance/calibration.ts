@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Question, StepOf } from '../../format/schema.ts';
 import { spotCheckRate } from '../../format/spot-check.ts';
 import { thresholdOf } from '../../format/steps.ts';
@@ -10,6 +11,8 @@ import { Evidence, type Review } from './evidence.ts';
 import { type ModelAnswer, readAnswerKey } from './model-answers.ts';
 import { tallyOf } from './tally.ts';
 import { RUN_IDS_SHOWN, windowOf } from './window.ts';
+
+const SUMS_AT_ONCE = 2_000;
 
 type Decision = StepOf<'decision'>;
 type Labels = Pick<
@@ -74,7 +77,8 @@ export async function calibration({ store, procedures }: RunParts, query: Govern
   }
 
   const places = new Map<string, Awaited<ReturnType<typeof placeOf>>>();
-  for (const sum of sums) {
+  for (const [index, sum] of sums.entries()) {
+    if ((index + 1) % SUMS_AT_ONCE === 0) await nextTurn();
     const answer = readAnswerKey(sum.key);
     const { step, question, model, confidence, reviewer, overridden } = answer;
     const key = `${sum.revision} ${step} ${question} ${model}`;

@@ -1,3 +1,4 @@
+import type { Procedure } from '../../format/procedure.ts';
 import type { Step } from '../../format/schema.ts';
 import { exitsOf } from '../../format/steps.ts';
 import { byText } from '../../format/text.ts';
@@ -6,7 +7,7 @@ import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
 import type { RunParts } from '../parts.ts';
 import { loopsOf } from './loops.ts';
 import { KEY } from './tally.ts';
-import { Count, readWindow, windowOf } from './window.ts';
+import { Count, groupsIn, readWindow, windowOf } from './window.ts';
 
 /** The ways out of a step, each with the key that counts it. */
 const countedExits = (step: Step): { value: string | null; to: string; key: string }[] =>
@@ -30,25 +31,26 @@ export async function untakenBranches(parts: RunParts, query: GovernanceQuery): 
   );
 }
 
+/** For each loop, the keys that count its turns. */
+const turnsOf = ({ definition }: Procedure): { step: string; keys: string[] }[] =>
+  loopsOf(definition.steps).map(({ head, tails }) => ({
+    step: head.name,
+    keys: tails.flatMap(countedExits).flatMap(({ to, key }) => (to === head.name ? [key] : [])),
+  }));
+
 export async function repeatedCycles(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'repeated-cycles'>[]> {
-  const found = (await readWindow(parts, query, query.limit)).flatMap(({ name, revision, procedure, groups }) =>
-    loopsOf(procedure.definition.steps).flatMap(({ head, tails }) => {
-      const backEdges = tails.flatMap(countedExits).filter(({ to }) => to === head.name);
-      return groups.flatMap(({ counts, status, newest }) => {
-        const repeats = backEdges.reduce((sum, { key }) => sum + (own(counts, key) ?? 0), 0);
-        const rowOf = (run_id: string) => ({
-          name,
-          revision,
-          run_id,
-          status,
-          step: head.name,
-          repeats,
-          run_ids: [run_id],
-        });
-        return repeats > query.repeats ? newest.map(({ id, position }) => ({ position, row: rowOf(id) })) : [];
-      });
-    }),
-  );
+  const found: { position: number; row: RowOf<'repeated-cycles'> }[] = [];
+  const loops = new Map<string, ReturnType<typeof turnsOf>>();
+  for await (const group of groupsIn(parts, query, { ids: query.limit })) {
+    const { name, revision, procedure, counts, status, newest } = group;
+    const turns = loops.get(revision) ?? turnsOf(procedure);
+    loops.set(revision, turns);
+    for (const { step, keys } of turns) {
+      const repeats = keys.reduce((sum, key) => sum + (own(counts, key) ?? 0), 0);
+      for (const { id, position } of repeats > query.repeats ? newest : [])
+        found.push({ position, row: { name, revision, run_id: id, status, step, repeats, run_ids: [id] } });
+    }
+  }
   return found.sort((a, b) => b.row.repeats - a.row.repeats || b.position - a.position).map(({ row }) => row);
 }
 
@@ -58,9 +60,8 @@ export async function traffic(parts: RunParts, query: GovernanceQuery): Promise<
     parts.store.history.sums(windowOf(query), 'waits'),
   ]);
   const waits = new Map(stored.map(({ revision, key, total }) => [`${revision} ${key}`, total]));
-  return revisions.flatMap(({ name, revision, procedure, groups, count }) => {
-    const untallied = groups.flatMap((group) => (group.waits ? [group.waits] : []));
-    return procedure.definition.steps.flatMap((step) => {
+  return revisions.flatMap(({ name, revision, procedure, waits: untallied, count }) =>
+    procedure.definition.steps.flatMap((step) => {
       const visits = count(KEY.passed(step.name)).times;
       const waited = untallied.reduce(
         (sum, each) => sum + (own(each, step.name) ?? 0),
@@ -71,13 +72,13 @@ export async function traffic(parts: RunParts, query: GovernanceQuery): Promise<
         const { times, run_ids } = count(key);
         return { name, revision, from: step.name, value, to, count: times, wait_seconds, run_ids };
       });
-    });
-  });
+    }),
+  );
 }
 
 export async function activity(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'activity'>[]> {
   const days = new Map<string, { all: Count; byStatus: Omit<RowOf<'activity'>, 'day' | 'runs' | 'run_ids'> }>();
-  for (const { day, status, runs, newest } of (await readWindow(parts, query)).flatMap(({ groups }) => groups)) {
+  for await (const { day, status, runs, newest } of groupsIn(parts, query, { byTally: false })) {
     const totals = days.get(day) ?? {
       all: new Count(),
       byStatus: { done: 0, failed: 0, cancelled: 0, paused: 0, running: 0 },

@@ -2,14 +2,19 @@ import type { Procedure } from '../../format/procedure.ts';
 import { revisionId } from '../../format/revision.ts';
 import { byText } from '../../format/text.ts';
 import type { GovernanceQuery } from '../../protocol/governance.ts';
-import type { RevisionRef, RunGroup, Tally, Window } from '../../store/store.ts';
+import type { Grouping, RevisionRef, RunGroup, Tally, Window } from '../../store/store.ts';
 import type { RunParts } from '../parts.ts';
 import { tallyOf } from './tally.ts';
 
 export const RUN_IDS_SHOWN = 10;
+/** Where runs all go different ways, more groups than this at once would hold up live calls. */
+export const GROUPS_AT_ONCE = 250;
+const MOST_RUNS_AT_ONCE = 4_000;
 
 export type Group = RunGroup & {
-  counts: Tally['counts'] /** Only where the store had no tally to add up. */;
+  procedure: Procedure;
+  counts: Tally['counts'];
+  /** Only where the store had no tally to add up. */
   waits?: Tally['waits'];
 };
 
@@ -42,49 +47,66 @@ export class Count {
 export interface RevisionRuns extends RevisionRef {
   procedure: Procedure;
   runs: number;
-  groups: Group[];
+  /** Those of the runs that had no tally. */
+  waits: Tally['waits'][];
   count(key: string): Count;
 }
 
 export const windowOf = ({ name, revision, window }: GovernanceQuery): Window => ({ name, revision, size: window });
 
-async function withTally({ store }: RunParts, group: RunGroup): Promise<Group> {
-  if (group.counts) return group as Group;
-  const { counts, waits } = await tallyOf(store, group.newest[0]?.id ?? '');
-  return { ...group, counts, waits };
+async function completed({ store, procedures }: RunParts, group: RunGroup): Promise<Group> {
+  const { counts, waits } = group.counts
+    ? { counts: group.counts, waits: undefined }
+    : await tallyOf(store, group.newest[0]?.id ?? '');
+  return Object.assign(group, { procedure: await procedures.get(group), counts, waits });
+}
+
+/** The window is read a stretch at a time, so runs that went one way may come as several groups. */
+export async function* groupsIn(
+  parts: RunParts,
+  query: GovernanceQuery,
+  { ids = RUN_IDS_SHOWN, byTally = true }: Partial<Grouping> = {},
+): AsyncGenerator<Group> {
+  let left = query.window;
+  function read(most: number, before?: number): { size: number; reading: Promise<RunGroup[]> } {
+    const size = Math.min(most, left, MOST_RUNS_AT_ONCE);
+    const reading = parts.store.history.groups({ ...windowOf(query), size, before }, { ids, byTally });
+    // Its failure is met where it is awaited.
+    reading.catch(() => {});
+    left -= size;
+    return { size, reading };
+  }
+
+  for (let next: ReturnType<typeof read> | undefined = read(GROUPS_AT_ONCE); next; ) {
+    const groups: RunGroup[] = await next.reading;
+    const runs = groups.reduce((sum, group) => sum + group.runs, 0);
+    const oldest = Math.min(...groups.map(({ first }) => first));
+    // The store works on the next stretch while this one is used.
+    next =
+      runs === next.size && left > 0 ? read(Math.floor((runs * GROUPS_AT_ONCE) / groups.length), oldest) : undefined;
+    for (const group of groups) yield await completed(parts, group);
+  }
 }
 
 /** By name; then the revision that was run last comes first. */
-export async function readWindow(
-  parts: RunParts,
-  query: GovernanceQuery,
-  idsPerGroup = RUN_IDS_SHOWN,
-): Promise<RevisionRuns[]> {
-  const stored = await parts.store.history.groups(windowOf(query), idsPerGroup);
-  stored.sort((a, b) => byText(a.name, b.name) || (b.newest[0]?.position ?? 0) - (a.newest[0]?.position ?? 0));
-
-  const revisions = new Map<string, RevisionRuns & { counts: Map<string, Count> }>();
-  for (const each of stored) {
-    const group = await withTally(parts, each);
-    const { name, revision, runs, newest } = group;
-    let found = revisions.get(revisionId(group));
+export async function readWindow(parts: RunParts, query: GovernanceQuery): Promise<RevisionRuns[]> {
+  const revisions = new Map<string, RevisionRuns & { counts: Map<string, Count>; last: number }>();
+  for await (const { name, revision, procedure, runs, newest, counts: tally, waits } of groupsIn(parts, query)) {
+    let found = revisions.get(revisionId({ name, revision }));
     if (!found) {
-      const [counts, procedure] = [new Map<string, Count>(), await parts.procedures.get(group)];
-      found = {
-        name,
-        revision,
-        procedure,
-        runs: 0,
-        groups: [],
-        counts,
-        count: (key) => counts.get(key) ?? new Count(),
-      };
-      revisions.set(revisionId(group), found);
+      const counts = new Map<string, Count>();
+      const count = (key: string): Count => counts.get(key) ?? new Count();
+      found = { name, revision, procedure, runs: 0, waits: [], counts, count, last: 0 };
+      revisions.set(revisionId(found), found);
     }
     found.runs += runs;
-    found.groups.push(group);
-    for (const [key, times] of Object.entries(group.counts))
-      found.counts.set(key, found.count(key).add({ times: times * runs, runs, newest }));
+    found.last = Math.max(found.last, newest[0]?.position ?? 0);
+    if (waits) found.waits.push(waits);
+    for (const key in tally) {
+      const count = found.count(key);
+      if (count.runs === 0) found.counts.set(key, count);
+      count.add({ times: (tally[key] as number) * runs, runs, newest });
+    }
   }
-  return [...revisions.values()];
+  return [...revisions.values()].sort((a, b) => byText(a.name, b.name) || b.last - a.last);
 }

@@ -1,10 +1,18 @@
 import type { SealedEntry } from '../../engine/chain.ts';
-import { type HistoryStore, NOTED, type RunGroup, type RunRow, type Sum, type Window } from '../store.ts';
+import {
+  type Grouping,
+  type HistoryStore,
+  NOTED,
+  type RunGroup,
+  type RunRow,
+  type Sum,
+  type Window,
+} from '../store.ts';
 import { type Graph, int, LONG_SECONDS } from './graph.ts';
 import { matchRuns, SEALED_ENTRY } from './runs.ts';
 
-const matchWindow = ({ name, revision, size }: Window): ReturnType<typeof matchRuns> =>
-  matchRuns({ name, revision, limit: size });
+const matchWindow = ({ name, revision, size, before }: Window): ReturnType<typeof matchRuns> =>
+  matchRuns({ name, revision, limit: size, to: before });
 
 export class Neo4jHistory implements HistoryStore {
   readonly #graph: Graph;
@@ -13,16 +21,17 @@ export class Neo4jHistory implements HistoryStore {
     this.#graph = graph;
   }
 
-  async groups(window: Window, idsPerGroup: number): Promise<RunGroup[]> {
+  async groups(window: Window, { ids, byTally }: Grouping): Promise<RunGroup[]> {
     const { match, parameters } = matchWindow(window);
     const groups = await this.#graph.query<Omit<RunGroup, 'counts'> & { counts: string | null }>(
       `${match}
-       WITH run.revision AS revision, run.status AS status, coalesce(run.counts, run.id) AS way,
+       WITH run.revision AS revision, run.status AS status, CASE WHEN $byTally THEN coalesce(run.counts, run.id) END AS way,
             run.position / 86400000000 AS day, collect(run) AS runs
-       WITH runs, runs[0] AS first
-       RETURN first.name AS name, first.revision AS revision, first.status AS status, toString(date(first.started_at)) AS day,
-              first.counts AS counts, size(runs) AS runs, [run IN runs[..$ids] | run {.id, .position}] AS newest`,
-      { ...parameters, ids: int(idsPerGroup) },
+       WITH runs, runs[0] AS last
+       RETURN last.name AS name, last.revision AS revision, last.status AS status, toString(date(last.started_at)) AS day,
+              CASE WHEN $byTally THEN last.counts ELSE '{}' END AS counts, runs[-1].position AS first,
+              size(runs) AS runs, [run IN runs[..$ids] | run {.id, .position}] AS newest`,
+      { ...parameters, ids: int(ids), byTally },
       LONG_SECONDS,
     );
     return groups.map((group) => ({ ...group, counts: group.counts === null ? null : JSON.parse(group.counts) }));

@@ -1,7 +1,15 @@
 import { sql } from 'kysely';
 import type { SealedEntry } from '../../engine/chain.ts';
 import type { RunStatus } from '../../engine/run.ts';
-import { type HistoryStore, NOTED, type RunGroup, type RunRow, type Sum, type Window } from '../store.ts';
+import {
+  type Grouping,
+  type HistoryStore,
+  NOTED,
+  type RunGroup,
+  type RunRow,
+  type Sum,
+  type Window,
+} from '../store.ts';
 import { listOf, query } from './connection.ts';
 import { ReaderThread } from './reader-thread.ts';
 
@@ -11,16 +19,16 @@ const POSITIONS_A_DAY = 86_400_000_000;
 interface Total {
   key: string;
   total: number;
+  first: number;
   last: number;
   runs: RunGroup['newest'];
 }
 
-const totalsIn = (row?: { totals: string }): Total[] => JSON.parse(row?.totals ?? '[]');
-
-const newest = ({ name, revision, size }: Window) =>
+const newest = ({ name, revision, size, before = Number.MAX_SAFE_INTEGER }: Window) =>
   query
     .selectFrom('runs')
     .where((where) => where.and({ name, revision }))
+    .where('pk', '<', before)
     .orderBy('pk', 'desc')
     .limit(size);
 
@@ -38,14 +46,15 @@ export class SqliteHistory implements HistoryStore {
     await Promise.all([this.#reader.close(), this.#summer.close()]);
   }
 
-  async groups(window: Window, idsPerGroup: number): Promise<RunGroup[]> {
-    const key = sql`concat_ws(' ', pk / ${sql.lit(POSITIONS_A_DAY)}, name, revision, status, coalesce(counts, id))`;
-    const [found] = await this.#reader.all(
+  async groups(window: Window, { ids, byTally }: Grouping): Promise<RunGroup[]> {
+    const way = byTally ? sql`coalesce(counts, id)` : sql.lit('{}');
+    const key = sql`concat_ws(' ', pk / ${sql.lit(POSITIONS_A_DAY)}, name, revision, status, ${way})`;
+    const totals = await this.#reader.json<Total[]>(
       query
         .selectFrom(newest(window).select(['pk', 'id', 'name', 'revision', 'status', 'counts']).as('runs'))
-        .select(sql<string>`totals(${key}, 1, pk, id, ${idsPerGroup})`.as('totals')),
+        .select(sql`totals(${key}, 1, pk, id, ${ids})`.as('totals')),
     );
-    return totalsIn(found).map(({ key, total, last, runs }) => {
+    return totals.map(({ key, total, first, last, runs }) => {
       const [, name = '', revision = '', status, countsOrId = ''] = /^\d+ (\S+) (\S+) (\S+) (.*)/s.exec(key) ?? [];
       return {
         name,
@@ -55,25 +64,23 @@ export class SqliteHistory implements HistoryStore {
         counts: countsOrId.startsWith('{') ? JSON.parse(countsOrId) : null,
         runs: total,
         newest: runs,
+        first,
       };
     });
   }
 
   async sums(window: Window, part: 'waits' | 'answers'): Promise<Sum[]> {
+    const key = sql`name || ' ' || revision || ' ' || item.key`;
     const id = sql`iif(unicode(item.key) = unicode(${sql.lit(NOTED)}), runs.id, NULL)`;
-    const [found] = await this.#summer.all(
+    const totals = await this.#summer.json<Total[]>(
       query
         .selectFrom([
           newest(window).select(['pk', 'id', 'name', 'revision', part]).as('runs'),
           sql`json_each(coalesce(${sql.ref(part)}, json_object(${NOTED}, 0)))`.as('item'),
         ])
-        .select(
-          sql<string>`totals(name || ' ' || revision || ' ' || item.key, item.value, pk, ${id}, ${window.size})`.as(
-            'totals',
-          ),
-        ),
+        .select(sql`totals(${key}, item.value, pk, ${id}, ${window.size})`.as('totals')),
     );
-    return totalsIn(found).map(({ key: whole, total, last, runs }) => {
+    return totals.map(({ key: whole, total, last, runs }) => {
       const [, name = '', revision = '', key = ''] = /^(\S+) (\S+) (.*)/s.exec(whole) ?? [];
       return { name, revision, key, total, last, runs };
     });

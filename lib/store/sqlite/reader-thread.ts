@@ -3,7 +3,7 @@ import type { Compilable, InferResult } from 'kysely';
 import { packagePath } from '../../host/package.ts';
 
 interface Answer {
-  rows?: string;
+  json?: string;
   error?: string;
 }
 
@@ -18,13 +18,22 @@ export class ReaderThread {
     this.#file = file;
   }
 
-  async all<Query extends Compilable>(builder: Query): Promise<InferResult<Query>> {
+  all<Query extends Compilable>(builder: Query): Promise<InferResult<Query>> {
+    return this.#ask(builder, false);
+  }
+
+  /** For a query whose one value is JSON. */
+  json<Value>(builder: Compilable): Promise<Value> {
+    return this.#ask(builder, true);
+  }
+
+  async #ask<Value>(builder: Compilable, givesJson: boolean): Promise<Value> {
     const { sql, parameters } = builder.compile();
     this.#worker ??= this.#start();
-    this.#worker.postMessage({ sql, parameters });
-    const { rows, error } = await new Promise<Answer>((resolve) => this.#waiting.push(resolve));
-    if (rows === undefined) throw new Error(error);
-    return JSON.parse(rows);
+    this.#worker.postMessage({ sql, parameters, givesJson });
+    const { json, error } = await new Promise<Answer>((resolve) => this.#waiting.push(resolve));
+    if (json === undefined) throw new Error(error);
+    return JSON.parse(json);
   }
 
   #start(): Worker {

@@ -4,7 +4,7 @@ const Database = require('better-sqlite3');
 
 const database = new Database(workerData, { readonly: true });
 
-/** @typedef {Map<string, { key: string, total: number, last: number, runs: { id: string, position: number }[] }>} Totals */
+/** @typedef {Map<string, { key: string, total: number, first: number, last: number, runs: { id: string, position: number }[] }>} Totals */
 
 // Adds up amounts by key, for runs that come newest first, and names the first `most` that give their id.
 // GROUP BY would sort the whole window, which takes three times as long.
@@ -25,22 +25,27 @@ database.aggregate('totals', {
 function addTo(totals, key, amount, position, id, most) {
   let found = totals.get(key);
   if (!found) {
-    found = { key, total: 0, last: position, runs: [] };
+    found = { key, total: 0, first: position, last: position, runs: [] };
     totals.set(key, found);
   }
   found.total += amount;
+  found.first = position;
   if (id !== null && found.runs.length < most) found.runs.push({ id, position });
 }
 
-parentPort?.on('message', (/** @type {{ sql: string, parameters: unknown[] } | null} */ query) => {
+parentPort?.on('message', (/** @type {{ sql: string, parameters: unknown[], givesJson: boolean } | null} */ query) => {
   if (!query) {
     database.close();
     parentPort?.close();
     return;
   }
   try {
+    const statement = database.prepare(query.sql);
     // JSON crosses between threads faster than many small objects do.
-    parentPort?.postMessage({ rows: JSON.stringify(database.prepare(query.sql).all(query.parameters)) });
+    const json = query.givesJson
+      ? statement.pluck().get(query.parameters)
+      : JSON.stringify(statement.all(query.parameters));
+    parentPort?.postMessage({ json });
   } catch (error) {
     parentPort?.postMessage({ error: String(error) });
   }
