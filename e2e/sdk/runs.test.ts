@@ -2,7 +2,7 @@ import { readFileSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { InvalidInput, RunError } from '../../lib/client/index.ts';
-import { end, script, skillOf } from '../../lib/format/testing/skills.ts';
+import { end, script, skillOf, task } from '../../lib/format/testing/skills.ts';
 import { eventually, isAlive, machine } from '../support/machine.ts';
 import { ANGRY, CALM, INPUT, nodeSkill, nodeStep, oneScript, triage } from '../support/procedures.ts';
 import { serve } from '../support/server.ts';
@@ -29,6 +29,26 @@ describe.each(['folder', 'served'])('a %s run', (mode) => {
       run: (input = {}, options = {}) => box.client.run(target, input, { workdir: box.cwd, ...options }),
     };
   }
+
+  test('a caller who changes what it was shown changes nothing of the run', async () => {
+    const reads = { order: 'object' };
+    const steps = [task('a', reads, { a: 'string' }, 'b'), task('b', reads, { b: 'string' }, 'end'), end(reads)];
+    const box = await setUp(skillOf(steps, { 'source/a': '' }));
+    const onPause = ({ state, step }) => {
+      state.order.total = 0;
+      return { [step]: '' };
+    };
+    const paused = await box.run({ order: { total: 5 } });
+    (await box.client.runRecord(paused)).state.order.total = 1;
+    expect((await box.client.resume(paused, undefined, { onPause })).state).toEqual({ order: { total: 5 } });
+  });
+
+  test('a client that has a run open sees what another process does to it', async () => {
+    const box = await setUp(triage());
+    const paused = await box.client.resume(await box.run(INPUT));
+    await box.aip('resume', paused.run_id, '--input', CALM);
+    expect(await box.client.resume(paused)).toMatchObject({ paused: 'client_task', step: 'reply' });
+  });
 
   test('asks at pauses, runs scripts, and tells of each step', async () => {
     const box = await setUp(triage());
@@ -255,4 +275,19 @@ describe.each(['folder', 'served'])('a %s run', (mode) => {
     await box.run(INPUT, { runFile });
     expect(await box.client.resume(runFile, CALM)).toMatchObject({ step: 'reply', run_file: runFile });
   });
+});
+
+test("a folder run's file shows its state and history while they are small, and at its end", async () => {
+  const box = machine();
+  const dir = box.skill(triage());
+  const shown = ({ run_file }) => {
+    const { state, history } = JSON.parse(readFileSync(run_file, 'utf8'));
+    return [state?.message.length, history?.length];
+  };
+  expect(shown(await box.client.run(dir, { message: 'Hello' }))).toEqual([5, 0]);
+  const large = await box.client.run(dir, { message: 'a'.repeat(40_000) });
+  expect(shown(large)).toEqual([undefined, undefined]);
+  await box.client.resume(large, CALM);
+  const { run_file } = await box.client.resume(large, { reply: 'No.' });
+  expect(JSON.parse(readFileSync(run_file, 'utf8')).history).toHaveLength(4);
 });

@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import { assertApprover } from '../../engine/approvals.ts';
 import { type RunIdentity, unseal } from '../../engine/chain.ts';
 import type { Command, Start } from '../../engine/commands.ts';
@@ -11,7 +12,7 @@ import { assertRoom, sizeOf } from '../../engine/log-size.ts';
 import { needsHistory, replyFor } from '../../engine/outcome.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
 import type { Context, Transition } from '../../engine/recorder.ts';
-import { applyEntry, awaitedBy, fold, LEASE_SECONDS, type Run } from '../../engine/run.ts';
+import { applyEntry, awaitedBy, fold, isOver, LEASE_SECONDS, type Run } from '../../engine/run.ts';
 import { readStepTimeout } from '../../engine/step-timeout.ts';
 import type { SkillFile } from '../../format/files.ts';
 import type { Procedure } from '../../format/procedure.ts';
@@ -30,6 +31,13 @@ import { LogFile } from './log-file.ts';
 import { type Handle, runFilePath } from './run-file.ts';
 
 const POLL_MS = 200;
+const KEPT = 16;
+const KEPT_BYTES = 64 * 1024 * 1024;
+/** A run file is written at every stop, so past this it shows the state and history only at the run's end. */
+const SNAPSHOT_BYTES = 32 * 1024;
+
+/** As a server would send it: a caller who changes it changes nothing of the run. */
+const copyOf = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
 /** The skill's own folder while it is as it was when the run started; after an edit, the copy that was made then. */
 function filesOf(ref: RunIdentity, folder: string, env: Env): { dir: string; files: SkillFile[] } {
@@ -39,6 +47,13 @@ function filesOf(ref: RunIdentity, folder: string, env: Env): { dir: string; fil
     if (files) return { dir, files };
   }
   throw new NotFound('not_found', `The files that run ${ref.id} started with are gone from ${cached.dir}.`);
+}
+
+function procedureOf(ref: RunIdentity, folder: string, env: Env): Procedure {
+  const { dir, files } = filesOf(ref, folder, env);
+  const { procedure, issues } = validateSkill({ files, directories: ['source'] }, sha256);
+  if (!procedure) throw invalidSkill(dir, issues);
+  return procedure;
 }
 
 /** A run of a skill's folder: the server's engine, with a file for a store. */
@@ -80,12 +95,25 @@ export class FolderRun implements RunHost {
     return { host, reply, home: { skill_dir, log_file } };
   }
 
-  static open({ run_id: id, name, revision, skill_dir = '', log_file = '' }: Handle, env: Env): FolderRun {
-    if (!existsSync(log_file)) throw new NotFound('not_found', `The log of run ${id} is gone from ${log_file}.`);
-    const { dir, files } = filesOf({ id, name, revision }, skill_dir, env);
-    const { procedure, issues } = validateSkill({ files, directories: ['source'] }, sha256);
-    if (!procedure) throw invalidSkill(dir, issues);
-    return new FolderRun(procedure, { id, name, revision }, skill_dir, log_file, env);
+  /** Opening a run reads its skill and its whole log, so those that were opened last are kept, and only catch up. */
+  static opener(env: Env): (handle: Handle) => FolderRun {
+    const procedures = new LRUCache<string, Procedure>({ max: KEPT });
+    const runs = new LRUCache<string, FolderRun>({ max: KEPT, maxSize: KEPT_BYTES });
+    return ({ run_id: id, name, revision, skill_dir = '', log_file = '' }) => {
+      if (!existsSync(log_file)) throw new NotFound('not_found', `The log of run ${id} is gone from ${log_file}.`);
+      const procedure = procedures.get(revision) ?? procedureOf({ id, name, revision }, skill_dir, env);
+      procedures.set(revision, procedure);
+      const { size } = statSync(log_file);
+      const kept = runs.get(log_file);
+      const run =
+        kept && size >= kept.#file.bytesRead
+          ? kept
+          : new FolderRun(procedure, { id, name, revision }, skill_dir, log_file, env);
+      // Only a new entry is weighed.
+      runs.delete(log_file);
+      runs.set(log_file, run, { size: size + 1 });
+      return run;
+    };
   }
 
   #context(): Context {
@@ -106,7 +134,8 @@ export class FolderRun implements RunHost {
 
   #reply(run: Run, entries: readonly Entry[]): Reply {
     const history = needsHistory(this.#procedure, run) ? historyOf(this.#log.slice(0, run.version)) : undefined;
-    return replyFor(this.#procedure, run, entries, { defaultTimeout: this.#defaultTimeout, history, viewer: 'alone' });
+    const view = { defaultTimeout: this.#defaultTimeout, history, viewer: 'alone' } as const;
+    return copyOf(replyFor(this.#procedure, run, entries, view));
   }
 
   /** Nothing, if another process wrote first. */
@@ -172,10 +201,8 @@ export class FolderRun implements RunHost {
   }
 
   async record(): Promise<RunRecord> {
-    return recordOf(this.#procedure, this.#current(), this.#log, {
-      defaultTimeout: this.#defaultTimeout,
-      viewer: 'alone',
-    });
+    const view = { defaultTimeout: this.#defaultTimeout, viewer: 'alone' } as const;
+    return copyOf(recordOf(this.#procedure, this.#current(), this.#log, view));
   }
 
   async skillDir(): Promise<string> {
@@ -187,7 +214,9 @@ export class FolderRun implements RunHost {
   }
 
   snapshot(): object {
-    const { after, state } = this.#catchUp();
+    const run = this.#catchUp();
+    const { after, state } = run;
+    if (this.#size > SNAPSHOT_BYTES && !isOver(run)) return { after };
     return { after, state: Object.fromEntries(state), history: historyOf(this.#log) };
   }
 }

@@ -30,6 +30,10 @@ export class LogFile {
     this.path = file;
   }
 
+  get bytesRead(): number {
+    return this.#offset;
+  }
+
   /** The lines that count, of those written since the last read. */
   readNew(): Line[] {
     const bytes = Buffer.alloc(statSync(this.path).size - this.#offset);

@@ -59,6 +59,7 @@ function existingFolder(given: string): string {
 export class Runner {
   readonly #connection: Connection;
   #homeIsWritable = false;
+  #openFolderRun: ((handle: Handle) => RunHost) | undefined;
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -159,7 +160,8 @@ export class Runner {
     return about(file, async () => {
       if (handle.server) return act(new ServedRun(this.#connection.httpTo(handle.server), handle.run_id, env), file);
       const { FolderRun } = await import('./folder-run.ts');
-      return act(FolderRun.open(handle, env), file);
+      this.#openFolderRun ??= FolderRun.opener(env);
+      return act(this.#openFolderRun(handle), file);
     });
   }
 
