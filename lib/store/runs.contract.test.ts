@@ -127,6 +127,7 @@ describe('list', () => {
     expect(await listed({ name: 'demo' })).toEqual([running.id, paused.id]);
     expect(await listed({ revision: first.revision, status: 'paused' })).toEqual([paused.id]);
     expect(await listed({ starter: OWNER.id })).toEqual([other.id, paused.id]);
+    expect(await listed({ starter: OWNER.id, name: 'other' })).toEqual([other.id]);
     expect(await listed({ status: 'done' })).toEqual([]);
   });
 });

@@ -18,6 +18,8 @@ import type { Tables } from './tables.generated.ts';
 
 export const runs = query.selectFrom('runs').selectAll();
 
+const FEW_RUNS = 5_000;
+
 type Stored = Selectable<Tables['runs']>;
 
 export const toRunRow = ({ pk, id, starter_id: _s, counts: _c, waits: _w, answers: _a, ...row }: Stored): RunRow => ({
@@ -34,13 +36,17 @@ export const toRunRow = ({ pk, id, starter_id: _s, counts: _c, waits: _w, answer
  * SQLite does not know that most runs are done, so it is told which index to walk: that of the first
  * filter here. A `+` before a column keeps it off the others.
  */
-function conditions({ awaiting, status, name, starter, revision }: RunFilter): RawBuilder<SqlBool>[] {
+function conditions(
+  { awaiting, status, name, starter, revision }: RunFilter,
+  byStarter: boolean,
+): RawBuilder<SqlBool>[] {
   const [rare, common] = status === 'done' ? [undefined, status] : [status, undefined];
   const filters = [
     ['awaiting', awaiting],
     ['status', rare],
+    ['starter_id', byStarter ? starter : undefined],
     ['name', name],
-    ['starter_id', starter],
+    ['starter_id', byStarter ? undefined : starter],
     ['status', common],
     ['revision', revision],
   ] as const;
@@ -134,13 +140,20 @@ export class SqliteRuns implements RunStore {
     const { from, to } = positionRange(filter);
     const rows = this.#db.all(
       runs
-        .where((where) => where.and(conditions(filter)))
+        .where((where) => where.and(conditions(filter, this.#hasFewRuns(filter))))
         .where('pk', '>=', from)
         .where('pk', '<', to)
         .orderBy('pk', filter.order === 'oldest' ? 'asc' : 'desc')
         .limit(filter.limit + 1),
     );
     return pageOf(rows.map(toRunRow), filter.limit, ({ position }) => String(position));
+  }
+
+  /** Such a starter's runs are quicker to walk than a name's, which may be millions with none of theirs among them. */
+  #hasFewRuns({ name, starter }: RunFilter): boolean {
+    if (name === undefined || starter === undefined) return false;
+    const past = query.selectFrom('runs').select('pk').where('starter_id', '=', starter).limit(1).offset(FEW_RUNS);
+    return this.#db.first(past) === undefined;
   }
 
   /** Entries are never deleted, so their rowids count up in the order of commit. */
