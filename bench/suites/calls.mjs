@@ -18,7 +18,7 @@ export default async function* calls(options) {
     150,
     (size) => `${whole(size)} MB`,
   );
-  yield { work: 'HTTP, one client', result: ms(await median(300, () => wholeRun(call))) };
+  yield { work: 'A whole run by HTTP, one client', result: ms(await median(300, () => wholeRun(call))) };
 
   /** @type {typeof import('../../lib/client/index.ts')} */
   const { Client } = await import(`${ROOT}dist/lib/index.js`);
@@ -30,7 +30,7 @@ export default async function* calls(options) {
     ['a folder', BILLING],
   ])) {
     yield {
-      work: `SDK, ${where}`,
+      work: `A whole run by the SDK, ${where}`,
       result: ms(await median(100, () => client.run(target, startBody().input, answering))),
     };
   }

@@ -21,10 +21,10 @@ export default async function* commands(options) {
     return timed(() => aip('resume', id, '--input', JSON.stringify(CALM)));
   };
 
-  yield ratioRow('aip search', ...(await beside(() => timed(() => aip('search', 'refund')))), 2);
-  yield ratioRow('aip resume', ...(await beside(resume)), 2);
+  yield ratioRow('aip search, against node -e 0', ...(await beside(() => timed(() => aip('search', 'refund')))), 2);
+  yield ratioRow('aip resume, against node -e 0', ...(await beside(resume)), 2);
   yield {
-    ...ratioRow('aip validate', ...(await beside(() => timed(() => aip('validate', BILLING)))), 0),
+    ...ratioRow('aip validate, against node -e 0', ...(await beside(() => timed(() => aip('validate', BILLING)))), 0),
     target: undefined,
   };
   if (options.neo4j) return;
@@ -38,5 +38,5 @@ export default async function* commands(options) {
     await server.stop();
     return took;
   }
-  yield ratioRow('Server start to first answer', ...(await beside(startUp)), 4);
+  yield ratioRow('Server start to first answer, against node -e 0', ...(await beside(startUp)), 4);
 }

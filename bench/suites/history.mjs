@@ -1,6 +1,6 @@
 // The same calls on a store of 10,000 runs and on a much larger one; then governance, while runs go on.
 import { embeddedRow, freshServer } from '../support/backend.mjs';
-import { inTurns, median, pick, quantile, ratioRow, timed, whole } from '../support/measure.mjs';
+import { inTurns, keepTiming, median, pick, quantile, ratioRow, timed, whole } from '../support/measure.mjs';
 import { AIP, node } from '../support/product.mjs';
 import { addRuns, BILLING, CALM, startBody } from '../support/workloads.mjs';
 
@@ -43,20 +43,10 @@ export default async function* history(options) {
     yield ratioRow(`${work}, ${whole(options.stored)} runs stored against ${whole(SMALL)}`, large, base, 2);
   }
 
-  /** @type {number[]} */
-  const live = [];
-  let querying = true;
-  const going = (async () => {
-    while (querying)
-      live.push(
-        await timed(() => call('/runs', startBody())).finally(() => new Promise((resolve) => setTimeout(resolve, 2))),
-      );
-  })();
+  const stop = keepTiming(() => call('/runs', startBody()));
   for (const { query } of await call('/governance')) {
     const time = await median(3, () => call(`/governance/${query}?window=100000`));
     yield embeddedRow(options, `${query}, window 100,000`, time, 300);
   }
-  querying = false;
-  await going;
-  yield embeddedRow(options, 'Live calls meanwhile, p99', quantile(live, 0.99), 25);
+  yield embeddedRow(options, 'Live calls meanwhile, p99', quantile(await stop(), 0.99), 25);
 }

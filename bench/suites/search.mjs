@@ -27,5 +27,9 @@ export default async function* search(options) {
     await median(50, () => call('/catalog/search?q=customer')),
     10,
   );
+  yield {
+    work: 'The same, for a sentence of twenty words',
+    result: ms(await median(50, () => call(`/catalog/search?q=${encodeURI(`customer ${words(19)}`)}`))),
+  };
   yield { work: 'A page of 1,000 names', result: ms(await median(10, () => call('/catalog'))) };
 }

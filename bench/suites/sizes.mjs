@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { freshServer } from '../support/backend.mjs';
 import { median, random, ratioRow, timed, whole } from '../support/measure.mjs';
-import { AIP, cleanUp, node, scratch } from '../support/product.mjs';
+import { AIP, cleanUp, environment, node, ROOT, scratch } from '../support/product.mjs';
 import { skillOf, task, uploadOf, words, writeSkill } from '../support/workloads.mjs';
 
 /** @typedef {import('../support/product.mjs').Server} Server */
@@ -25,6 +25,9 @@ const LOOP = [
   { name: 'by-again', kind: 'router', description: '', branch_on: 'again', branches: { true: 'turn', false: 'end' } },
 ];
 
+/** @param {number} bytes */
+const bulkOf = (bytes) => ({ bulk: words(200).repeat(bytes / 1_400) });
+
 /**
  * Starts LOOP with a state of `bytes`, and gives a function that answers it.
  * @param {Server} server
@@ -32,13 +35,23 @@ const LOOP = [
  */
 async function startLoop({ call }, bytes) {
   await call('/catalog', uploadOf(skillOf('loop', LOOP)));
-  let reply = await call('/runs', { name: 'loop', input: { bulk: words(200).repeat(bytes / 1_400) } });
+  let reply = await call('/runs', { name: 'loop', input: bulkOf(bytes) });
   /** @param {object} answer */
   const send = async (answer) => {
     reply = await call(`/runs/${reply.run_id}/result`, { version: reply.version, answer });
   };
   await send({ kept: true });
   return send;
+}
+
+/** @param {number} bytes */
+async function folderStepBeside(bytes) {
+  /** @type {typeof import('../../lib/client/index.ts')} */
+  const { Client } = await import(`${ROOT}dist/lib/index.js`);
+  const client = new Client({ env: environment() });
+  const run = await client.run(writeSkill(path.join(scratch(), 'loop'), skillOf('loop', LOOP)), bulkOf(bytes));
+  await client.resume(run, { kept: true });
+  return median(1_000, () => client.resume(run, { again: true }));
 }
 
 /** @type {[string, number, (server: Server, size: number) => Promise<number>][]} */
@@ -120,4 +133,5 @@ export default async function* sizes(options) {
     (await stepBeside(0)).time,
     1.5,
   );
+  yield ratioRow('The same, from a folder', await folderStepBeside(10_000_000), await folderStepBeside(0), 1.5);
 }

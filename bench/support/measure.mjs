@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 /** @typedef {{ work: string, result: string, target?: string, met?: boolean }} Row */
 
 /** A fresh one for each invocation, so that nothing is tuned to one input. */
@@ -63,6 +65,24 @@ export async function inTurns(turns, first, second) {
 }
 
 /**
+ * Times `work` over and over, with a short rest between, until the function that it gives is called for the times.
+ * @param {() => Promise<unknown>} work
+ */
+export function keepTiming(work) {
+  /** @type {number[]} */
+  const times = [];
+  let going = true;
+  const ended = (async () => {
+    for (; going; await sleep(2)) times.push(await timed(work));
+    return times;
+  })();
+  return () => {
+    going = false;
+    return ended;
+  };
+}
+
+/**
  * Keeps `clients` busy for a time, and gives how many finished each second.
  * @param {number} clients
  * @param {number} seconds
@@ -95,7 +115,7 @@ export const whole = (value) => Math.round(value).toLocaleString('en-US');
  */
 export const ratioRow = (work, value, base, most, unit = ms) => ({
   work,
-  result: `${unit(value)}, ${(value / base).toFixed(1)}x ${unit(base)}`,
+  result: `${unit(value)}, ${(value / base).toFixed(2)}x ${unit(base)}`,
   target: `${most}x`,
   met: value <= base * most,
 });
