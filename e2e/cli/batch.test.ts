@@ -53,6 +53,7 @@ describe.each(['folder', 'served'])('a %s batch', (where) => {
       [6, 'review'],
     ]);
     expect(ended).toMatchObject({ code: 1, stderr: expect.stringContaining('6 rows: 3 done, 1 paused, 2 failed') });
+    expect(ended.stderr).toMatch(/The first to fail was row 4: .*line 5/);
     if (server) expect(await server.get('/runs?status=paused')).toMatchObject([{ run_id: linesOf(ended)[5].run_id }]);
   });
 
@@ -98,7 +99,7 @@ test('Ctrl-C lets the rows under way finish, and starts no more', async () => {
   running.child.kill('SIGINT');
   await eventually(() => expect(running.seen.stderr).toContain('Finishing'));
   held.resolve();
-  expect(await running.ended).toMatchObject({ code: 130, stderr: expect.stringContaining('1 were not started') });
+  expect(await running.ended).toMatchObject({ code: 130, stderr: expect.stringContaining('1 were not reached') });
   expect(marks()).toHaveLength(2);
 });
 

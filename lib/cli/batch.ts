@@ -1,8 +1,8 @@
-import { type BatchOptions, type BatchTally, Client } from '../client/index.ts';
+import { type BatchOptions, type BatchTally, Client, type ErrorOutcome, type RowResult } from '../client/index.ts';
 import { withCommas } from '../format/limits.ts';
 import { quoteAll } from '../format/wording.ts';
-import { FileError } from '../host/files.ts';
-import { duration, plain, print, tell } from './output.ts';
+import { errorCode, FileError } from '../host/files.ts';
+import { duration, oneLine, plain, print, tell } from './output.ts';
 import { INTERRUPTED, stopSignals } from './signals.ts';
 
 export type BatchFlags = Pick<BatchOptions, 'workdir' | 'delegate' | 'agent' | 'concurrency' | 'fresh' | 'retryFailed'>;
@@ -37,10 +37,12 @@ class ProgressBar {
   }
 }
 
-function advice(tally: BatchTally): string[] {
+function advice(tally: BatchTally, firstFailure?: RowResult & ErrorOutcome): string[] {
   const left = tally.rows - stopped(tally);
   return [
-    left > 0 && `${withCommas(left)} were not started. The same command goes on with them.`,
+    firstFailure !== undefined &&
+      `The first to fail was row ${firstFailure.row}: ${oneLine(firstFailure.message, 300)}`,
+    left > 0 && `${withCommas(left)} were not reached. The same command goes on with them.`,
     tally.paused > 0 && "Paused rows wait for `aip resume <run_id>`, and on a server in the console's inbox.",
     tally.failed > 0 &&
       'The same command takes up mended rows and asks models again; --retry-failed reruns scripts too.',
@@ -77,6 +79,7 @@ export async function runBatch(target: string, file: string, flags: BatchFlags):
     process.exitCode ??= 1;
   });
   let toldOfLeases = false;
+  let firstFailure: (RowResult & ErrorOutcome) | undefined;
   const tally = await new Client()
     .batch(target, file, {
       ...flags,
@@ -96,6 +99,7 @@ export async function runBatch(target: string, file: string, flags: BatchFlags):
         tell('Waiting for scripts that another process was running. If it was killed, they fail within half a minute.');
       },
       onResult(result) {
+        if ('error' in result) firstFailure ??= result;
         if (process.stdout.isTTY) bar.clear();
         else gatherOutput();
         print(JSON.stringify(result));
@@ -105,8 +109,12 @@ export async function runBatch(target: string, file: string, flags: BatchFlags):
     .finally(() => process.stdout.uncork());
   bar.clear();
   tell(
-    [`${withCommas(tally.rows)} ${tally.rows === 1 ? 'row' : 'rows'}: ${counts(tally)}.`, ...advice(tally)].join('\n'),
+    [
+      `${withCommas(tally.rows)} ${tally.rows === 1 ? 'row' : 'rows'}: ${counts(tally)}.`,
+      ...advice(tally, firstFailure),
+    ].join('\n'),
   );
-  if (stopped(tally) < tally.rows) process.exitCode = INTERRUPTED;
+  const cannotWrite = lost.aborted && errorCode(lost.reason) !== 'EPIPE';
+  if (stopped(tally) < tally.rows && !cannotWrite) process.exitCode = INTERRUPTED;
   else if (tally.failed > 0) process.exitCode = 1;
 }

@@ -11,12 +11,13 @@ const SETTLED_MS = 1_000;
 
 // A cache holds the functions that had run when it was saved, so each command has its own, and reads no others.
 const [, , word = ''] = process.argv;
-const command = /^[a-z]{1,20}$/.test(word) && !process.argv.includes('--help') ? word : 'help';
+const asksHelp = process.argv.some((argument) => /^(-h|--help|-V|--version)$/.test(argument));
+const command = /^[a-z]{1,20}$/.test(word) && !asksHelp ? word : 'help';
 // V8 refuses the cache of another V8, but does not notice another build of Node, or another processor.
 const CACHE = path.join(__dirname, '.cache', `${process.version}-${process.platform}-${process.arch}`, command);
 
 /**
- * A command must run whatever becomes of its cache.
+ * A command must run even where its cache cannot be read or written.
  * @template T
  * @param {() => T} act
  */

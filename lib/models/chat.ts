@@ -73,10 +73,14 @@ function failureOf(error: unknown, { baseUrl }: Endpoint): Failure {
     // The SDK falls back on the status text when an error is not in the shape that it expects.
     const said = responseBody && !responseBody.includes(message) ? `${message}: ${responseBody}` : message;
     const passing = status === 408 || status === 429 || status >= 500;
-    return { message: `answered ${status}: ${said}`, status, headers, passing };
+    const wait = /^\d+$/.test(headers?.['retry-after'] ?? '')
+      ? `, asking for a wait of ${headers?.['retry-after']} s`
+      : '';
+    return { message: `answered ${status}${wait}: ${said}`, status, headers, passing };
   }
   if (status !== undefined) return { message: `sent a reply that cannot be read: ${message}`, passing: false };
   const lost = code ?? (cause as NodeJS.ErrnoException | undefined)?.code;
+  if (lost === 'ECONNRESET') return { message: `closed the connection at ${baseUrl} (${lost})`, passing: true };
   if (lost) return { message: `could not be reached at ${baseUrl} (${lost})`, passing: true };
   return { message: `failed: ${message}`, passing: false };
 }
