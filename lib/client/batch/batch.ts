@@ -13,7 +13,7 @@ import type { Runner, RunOptions } from '../runs/runner.ts';
 import { Journal } from './journal.ts';
 import { readBatch } from './read-batch.ts';
 import { badBatch, type Row } from './row.ts';
-import { turnsOf } from './turns.ts';
+import { Turns } from './turns.ts';
 
 /** What `aip run` prints, with the row's number, counted from 1. */
 export type RowResult = { row: number } & (RunOutcome | ErrorOutcome);
@@ -72,8 +72,8 @@ export class Batch {
     const { onBegin, workdir, delegate, agent, interrupt: signal, retryFailed: retry = false } = this.#options;
     const { concurrency = 8 } = this.#options;
     // Spare rows keep the model busy while others are recorded. A script cannot wait its turn, since it holds a lease.
-    const spare = Object.values(procedure.steps).includes('execution') ? 0 : Math.floor(concurrency / 2);
-    const driving = { agent, signal, inTurn: turnsOf(concurrency) };
+    const spare = Object.values(procedure.steps).includes('execution') ? 0 : concurrency - 1;
+    const driving = { agent, signal, turns: new Turns(concurrency) };
     const { rows, unusedColumns } = await readBatch(file, procedure.start.inputs ?? {});
     const start = await this.#runner.starter(target, { workdir, delegate });
     const keys = keysOf(rows);

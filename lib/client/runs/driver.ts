@@ -7,6 +7,7 @@ import type { Json } from '../../format/values.ts';
 import type { Env } from '../../host/paths.ts';
 import type { Declined } from '../../models/task-agent.ts';
 import type { ResultRequest } from '../../protocol/runs.ts';
+import type { Turns } from '../batch/turns.ts';
 import { AipError, hasKind, InvalidInput } from '../errors.ts';
 import type { RunHost } from './host.ts';
 import type { AgentOptions, Models } from './models.ts';
@@ -25,8 +26,8 @@ export interface DriveOptions {
   signal?: AbortSignal;
   /** A chat model performs these client tasks, now and whenever the run is resumed on this machine. */
   agent?: AgentOptions;
-  /** In a batch: makes each call to a model, when its turn comes. */
-  inTurn?<Result>(call: () => Promise<Result>): Promise<Result>;
+  /** Shared by the runs of a batch. */
+  turns?: Turns;
 }
 
 export interface ResumeOptions extends DriveOptions {
@@ -77,7 +78,7 @@ export class Driver {
   start(first: Reply, announce: () => unknown): Promise<RunOutcome> {
     this.#announce = announce;
     // In a batch, a folder run's start waits to share a flush with its first answer. Until then a crash loses no work.
-    if (!(this.#options.inTurn && this.#host.flush)) this.#beginAnnouncing();
+    if (!(this.#options.turns && this.#host.flush)) this.#beginAnnouncing();
     return this.from(first);
   }
 
@@ -146,6 +147,7 @@ export class Driver {
   async #note(reply: Reply, snapshot?: object): Promise<void> {
     this.#beginAnnouncing();
     await Promise.all([this.#announced, this.#host.flush?.()]);
+    await this.#options.turns?.giveWay();
     this.#file.note(reply, snapshot);
   }
 
@@ -220,7 +222,8 @@ export class Driver {
   /** Where the run goes with a model's answer, or nothing if no model answers. A review is never put to one. */
   async #askModel(reply: Extract<Reply, { paused: string }>): Promise<Reply | undefined> {
     const { models } = this.#around;
-    const { signal, inTurn = (call) => call() } = this.#options;
+    const { signal, turns } = this.#options;
+    const inTurn = <Result>(call: () => Promise<Result>): Promise<Result> => turns?.take(call) ?? call();
     const { agent } = this.#file.handle;
     const { version, step } = reply;
     if (!this.#mayAsk(reply) || !this.#admitsModel(reply)) return undefined;
