@@ -1,4 +1,4 @@
-import { readFileSync, utimesSync } from 'node:fs';
+import { appendFileSync, readFileSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { InvalidInput, RunError } from '../../lib/client/index.ts';
@@ -290,4 +290,14 @@ test("a folder run's file shows its state and history while they are small, and 
   await box.client.resume(large, CALM);
   const { run_file } = await box.client.resume(large, { reply: 'No.' });
   expect(JSON.parse(readFileSync(run_file, 'utf8')).history).toHaveLength(4);
+});
+
+test('a client that has a folder run open adds nothing to a log that has been damaged', async () => {
+  const box = machine();
+  const paused = await box.client.resume(await box.client.run(box.skill(triage()), INPUT));
+  const log = paused.run_file.replace(/json$/, 'log');
+  appendFileSync(log, `${JSON.stringify({ from: 1, writer: 'x', entries: [{ header: '{', payload: '{' }] })}\n`);
+  const damaged = readFileSync(log, 'utf8');
+  for (let attempt = 0; attempt < 3; attempt++) await expect(box.client.resume(paused, CALM)).rejects.toThrow();
+  expect(readFileSync(log, 'utf8')).toBe(damaged);
 });

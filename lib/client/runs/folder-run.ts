@@ -103,15 +103,14 @@ export class FolderRun implements RunHost {
       if (!existsSync(log_file)) throw new NotFound('not_found', `The log of run ${id} is gone from ${log_file}.`);
       const procedure = procedures.get(revision) ?? procedureOf({ id, name, revision }, skill_dir, env);
       procedures.set(revision, procedure);
-      const { size } = statSync(log_file);
       const kept = runs.get(log_file);
       const run =
-        kept && size >= kept.#file.bytesRead
+        kept !== undefined && kept.#file.continuesFrom(kept.#run?.version)
           ? kept
           : new FolderRun(procedure, { id, name, revision }, skill_dir, log_file, env);
       // Only a new entry is weighed.
       runs.delete(log_file);
-      runs.set(log_file, run, { size: size + 1 });
+      runs.set(log_file, run, { size: statSync(log_file).size + 1 });
       return run;
     };
   }

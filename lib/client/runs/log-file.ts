@@ -30,8 +30,9 @@ export class LogFile {
     this.path = file;
   }
 
-  get bytesRead(): number {
-    return this.#offset;
+  /** Whether reading on from here gives what follows `version`: not if the file has been cut short since. */
+  continuesFrom(version: number | undefined): boolean {
+    return version === this.#version && statSync(this.path).size >= this.#offset;
   }
 
   /** The lines that count, of those written since the last read. */
