@@ -104,15 +104,17 @@ export class FolderRun implements RunHost {
       const procedure = procedures.get(revision) ?? procedureOf({ id, name, revision }, skill_dir, env);
       procedures.set(revision, procedure);
       const kept = runs.get(log_file);
-      const run =
-        kept !== undefined && kept.#file.continuesFrom(kept.#run?.version)
-          ? kept
-          : new FolderRun(procedure, { id, name, revision }, skill_dir, log_file, env);
+      const run = kept?.canCatchUp ? kept : new FolderRun(procedure, { id, name, revision }, skill_dir, log_file, env);
       // Only a new entry is weighed.
       runs.delete(log_file);
       runs.set(log_file, run, { size: statSync(log_file).size + 1 });
       return run;
     };
+  }
+
+  /** Not once its log has been cut short, or has held a line that could not be read. */
+  private get canCatchUp(): boolean {
+    return this.#file.continuesFrom(this.#run?.version);
   }
 
   #context(): Context {
