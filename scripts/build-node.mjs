@@ -8,9 +8,8 @@ import { parseSync, Visitor } from 'rolldown/utils';
 
 const PROGRAMS = ['aip', 'aip-spec', 'agent-step'];
 
-const SQLITE_ADDON = 'better-sqlite3/build/Release/better_sqlite3.node';
 /** What a user installs beside us. Everything else is bundled, and so is a dev dependency. */
-const EXTERNAL = ['@napi-rs/keyring', SQLITE_ADDON, 'wasmoon'];
+const EXTERNAL = ['@napi-rs/keyring', 'wasmoon'];
 
 /** @type {import('rolldown').Plugin} */
 const rawText = {
@@ -42,8 +41,6 @@ const STAND_INS = [
   standIn('@hono/node-server', 'node:http2', 'export class Http2ServerRequest {} export const constants = {};'),
   // It spawns only subcommands that are programs of their own, and we have none.
   standIn('node_modules/commander', 'node:child_process', 'module.exports = {};'),
-  // It would search for the addon, which is in one place whether it was downloaded or compiled.
-  standIn('better-sqlite3', 'bindings', `module.exports = () => require('${SQLITE_ADDON}');`),
 ];
 
 /**
@@ -96,7 +93,7 @@ const { output } = await build({
   preserveEntrySignatures: 'allow-extension',
   external: EXTERNAL,
   plugins: [rawText, ...STAND_INS, quickSpreads],
-  transform: { target: 'node20' },
+  transform: { target: 'node26' },
   output: {
     dir: 'dist/lib',
     format: 'cjs',

@@ -2,9 +2,8 @@
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
-// No image is optimised. The store and the log, which .next/node_modules links to, are the server's and not Next's.
-const UNUSED =
-  /\.(map|nft\.json)$|\.next\/node_modules$|\/node_modules\/(@img|sharp|better-sqlite3|pino|sonic-boom|thread-stream)$/;
+// No image is optimised. The log, which .next/node_modules links to, is the server's and not Next's.
+const UNUSED = /\.(map|nft\.json)$|\.next\/node_modules$|\/node_modules\/(@img|sharp|pino|sonic-boom|thread-stream)$/;
 
 /**
  * @param {string} from

@@ -3,7 +3,6 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
 
 /** @param {string[]} places files and folders */
@@ -57,21 +56,9 @@ function isInstalled() {
   });
 }
 
-/** False before its native part is fetched or compiled, and after a change of Node's version. */
-function sqliteLoads() {
-  try {
-    const Database = createRequire(import.meta.url)('better-sqlite3');
-    new Database(':memory:').close();
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 const forPackage = process.argv.includes('--package');
 
 if (!isInstalled()) run('Installing', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund');
-if (!forPackage && !sqliteLoads()) run('Installing SQLite, which can take two minutes', 'npm rebuild better-sqlite3');
 build('Building the commands', 'npm run --silent build:node', 'dist/lib/.sources', ['lib', 'scripts/build-node.mjs']);
 build('Building the console', 'npm run --silent build:web', '.next/.sources', [
   ...['app', 'components', 'public', 'middleware.ts', 'instrumentation.ts', 'next.config.mjs', 'postcss.config.mjs'],

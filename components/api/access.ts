@@ -1,6 +1,6 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
-import type { AdminEntry, Principal, Token, WhoAmI } from '@/lib/protocol/access.ts';
-import type { Scope } from '@/lib/protocol/scopes.ts';
+import type { AdminEntry, Principal, Token, WhoAmI } from '@/lib/protocol/access/access.ts';
+import type { Scope } from '@/lib/protocol/access/scopes.ts';
 import { get } from './http.ts';
 
 export const ACCESS = ['access'];

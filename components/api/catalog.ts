@@ -1,8 +1,8 @@
 import { queryOptions } from '@tanstack/react-query';
+import { readText } from '@/lib/format/read/text.ts';
 import { parseRef, REVISION_PATTERN } from '@/lib/format/revision.ts';
-import { readText } from '@/lib/format/text.ts';
-import type { AdminEntry } from '@/lib/protocol/access.ts';
-import type { CatalogEntry, RevisionInfo, SearchHit } from '@/lib/protocol/catalog.ts';
+import type { AdminEntry } from '@/lib/protocol/access/access.ts';
+import type { CatalogEntry, RevisionInfo, SearchHit } from '@/lib/protocol/catalog/catalog.ts';
 import { get, getAll, path, request } from './http.ts';
 
 /** Whatever a publish, pin or retirement can change has a key under this one. */

@@ -1,6 +1,6 @@
 import { queryOptions } from '@tanstack/react-query';
 import type { JsonObject } from '@/lib/format/values.ts';
-import type { QueryListing, QueryName, RowOf } from '@/lib/protocol/governance.ts';
+import type { QueryListing, QueryName, RowOf } from '@/lib/protocol/governance/governance.ts';
 import { get, type Params, path } from './http.ts';
 
 export const GOVERNANCE = ['governance'];

@@ -1,6 +1,6 @@
 import { type QueryClient, type QueryKey, useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState, useSyncExternalStore } from 'react';
-import type { RunSummary } from '@/lib/protocol/runs.ts';
+import type { RunSummary } from '@/lib/protocol/runs/runs.ts';
 import { ACCESS } from './access.ts';
 import { CATALOG } from './catalog.ts';
 import { RUN_LISTS } from './runs.ts';

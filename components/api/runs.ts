@@ -1,6 +1,6 @@
 import { queryOptions } from '@tanstack/react-query';
-import type { Entry } from '@/lib/engine/events.ts';
-import type { RunRecord, RunSummary, Worker } from '@/lib/protocol/runs.ts';
+import type { Entry } from '@/lib/engine/log/events.ts';
+import type { RunRecord, RunSummary, Worker } from '@/lib/protocol/runs/runs.ts';
 import { get, getPage, type Params, path } from './http.ts';
 
 export const RUN_LISTS = ['runs'];

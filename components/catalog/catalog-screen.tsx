@@ -4,7 +4,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { LayoutGrid, SearchX } from 'lucide-react';
 import { redirect } from 'next/navigation';
 import { useState } from 'react';
-import type { CatalogEntry } from '@/lib/protocol/catalog.ts';
+import type { CatalogEntry } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { catalogQuery, searchQuery } from '../api/catalog.ts';
 import { links } from '../shell/links.ts';

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { revisionId } from '@/lib/format/revision.ts';
-import type { CatalogEntry } from '@/lib/protocol/catalog.ts';
+import type { CatalogEntry } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { procedureQuery } from '../api/catalog.ts';
 import { Miniature } from '../graph/miniature.tsx';

@@ -4,7 +4,7 @@ import { FolderUp, LoaderCircle } from 'lucide-react';
 import { useState } from 'react';
 import { type Issue, isError } from '@/lib/format/issues.ts';
 import { revisionId } from '@/lib/format/revision.ts';
-import type { Published } from '@/lib/protocol/catalog.ts';
+import type { Published } from '@/lib/protocol/catalog/catalog.ts';
 import { CATALOG, catalogQuery } from '../api/catalog.ts';
 import { isRefusal, send } from '../api/http.ts';
 import { LostControlsBetween } from '../revisions/lost-controls.tsx';

@@ -1,5 +1,5 @@
 import { isSkipped, isSkippedFolder, sizeIssue } from '@/lib/format/files.ts';
-import type { PublishRequest } from '@/lib/protocol/catalog.ts';
+import type { PublishRequest } from '@/lib/protocol/catalog/catalog.ts';
 
 export interface Folder {
   /** By their paths inside it. */

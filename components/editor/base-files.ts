@@ -1,5 +1,5 @@
 import { queryOptions } from '@tanstack/react-query';
-import type { ProcedureInfo } from '@/lib/protocol/catalog.ts';
+import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { fileUrl } from '../api/catalog.ts';
 import { request } from '../api/http.ts';
 import type { Files } from './draft-files.ts';

@@ -2,13 +2,13 @@ import { sha256 as digest } from '@noble/hashes/sha2.js';
 import { base64, hex } from '@scure/base';
 import type { SkillFile } from '@/lib/format/files.ts';
 import { type Issue, SKILL_MD } from '@/lib/format/issues.ts';
-import { manifestOf, revisionOf, type Sha256 } from '@/lib/format/revision.ts';
-import { findBody, findFrontmatter } from '@/lib/format/sections.ts';
-import type { Position } from '@/lib/format/text.ts';
+import { findBody, findFrontmatter } from '@/lib/format/read/sections.ts';
+import type { Position } from '@/lib/format/read/text.ts';
+import { parseSection } from '@/lib/format/read/yaml-section.ts';
+import { buildManifest, hashManifest, type Sha256 } from '@/lib/format/revision.ts';
 import { validateSkill } from '@/lib/format/validate.ts';
-import { parseSection } from '@/lib/format/yaml-section.ts';
-import type { ProcedureInfo, PublishRequest } from '@/lib/protocol/catalog.ts';
-import { describeProcedure } from '@/lib/protocol/describe.ts';
+import type { ProcedureInfo, PublishRequest } from '@/lib/protocol/catalog/catalog.ts';
+import { describeProcedure } from '@/lib/protocol/catalog/describe.ts';
 import { shownText } from '../api/catalog.ts';
 import type { Edits } from './draft.ts';
 
@@ -71,8 +71,8 @@ export function check(files: Files): Checked {
   const list = [...files.values()];
   const { issues, procedure } = validateSkill({ files: list, directories: DIRECTORIES }, sha256);
   if (!procedure) return { files, issues };
-  const manifest = manifestOf(list, sha256);
-  return { files, issues, info: describeProcedure(procedure, revisionOf(manifest, sha256), manifest) };
+  const manifest = buildManifest(list, sha256);
+  return { files, issues, info: describeProcedure(procedure, hashManifest(manifest, sha256), manifest) };
 }
 
 export const uploadOf = (files: Files): PublishRequest => ({

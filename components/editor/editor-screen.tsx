@@ -6,7 +6,7 @@ import { useParams } from 'next/navigation';
 import { useMemo, useState } from 'react';
 import { isError } from '@/lib/format/issues.ts';
 import { revisionId } from '@/lib/format/revision.ts';
-import type { CatalogEntry, ProcedureInfo } from '@/lib/protocol/catalog.ts';
+import type { CatalogEntry, ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { catalogQuery, procedureQuery } from '../api/catalog.ts';
 import { DiffView } from '../revisions/diff-view.tsx';

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { type Issue, isError } from '@/lib/format/issues.ts';
-import type { Position } from '@/lib/format/text.ts';
+import type { Position } from '@/lib/format/read/text.ts';
 import { useIsDark } from '../shell/theme.ts';
 import { modelFor, monaco, READING } from '../source/monaco.ts';
 

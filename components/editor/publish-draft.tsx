@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { toast } from 'sonner';
-import type { CatalogEntry, ProcedureInfo, Published, PublishRequest } from '@/lib/protocol/catalog.ts';
+import type { CatalogEntry, ProcedureInfo, Published, PublishRequest } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { CATALOG } from '../api/catalog.ts';
 import { send } from '../api/http.ts';

@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, parseDocument } from 'yaml';
-import { findFrontmatter } from '../../lib/format/sections.ts';
+import { findFrontmatter } from '../../lib/format/read/sections.ts';
 import { SPOT_CHECK_KEY, spotCheckRate } from '../../lib/format/spot-check.ts';
 
 function frontmatterOf(text: string) {

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { Download, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
-import type { AuditKey } from '@/lib/protocol/audit.ts';
-import { exportFileName } from '@/lib/protocol/export-file-name.ts';
+import type { AuditKey } from '@/lib/protocol/evidence/audit.ts';
+import { exportFileName } from '@/lib/protocol/evidence/export-file-name.ts';
 import { useMe } from '../api/access.ts';
 import { catalogQuery } from '../api/catalog.ts';
 import { get, withParams } from '../api/http.ts';

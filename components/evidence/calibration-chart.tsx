@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import type { Calibration } from '@/lib/protocol/calibration.ts';
+import type { Calibration } from '@/lib/protocol/governance/calibration.ts';
 import { confidenceNeeded } from '../pauses/odds.ts';
 import { counted, percent } from '../ui/format.ts';
 

@@ -1,7 +1,7 @@
 import { Gauge } from 'lucide-react';
 import dynamic from 'next/dynamic';
-import type { Calibration, ThresholdOption } from '@/lib/protocol/calibration.ts';
-import { distinctOptions } from '@/lib/protocol/distinct-options.ts';
+import type { Calibration, ThresholdOption } from '@/lib/protocol/governance/calibration.ts';
+import { distinctOptions } from '@/lib/protocol/governance/distinct-options.ts';
 import { links } from '../shell/links.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Empty } from '../ui/empty.tsx';

@@ -1,6 +1,6 @@
 import { queryOptions } from '@tanstack/react-query';
-import type { PublishRequest } from '@/lib/protocol/catalog.ts';
-import type { ReplayReport } from '@/lib/protocol/replay.ts';
+import type { PublishRequest } from '@/lib/protocol/catalog/catalog.ts';
+import type { ReplayReport } from '@/lib/protocol/evidence/replay.ts';
 import { path, request, withParams } from '../api/http.ts';
 
 export interface Candidate {

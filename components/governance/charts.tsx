@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { QueryName, RowOf } from '@/lib/protocol/governance.ts';
+import type { QueryName, RowOf } from '@/lib/protocol/governance/governance.ts';
 import { rowsQuery } from '../api/governance.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { ActivityChart } from './activity-chart.tsx';

@@ -1,4 +1,4 @@
-import type { RowOf } from '@/lib/protocol/governance.ts';
+import type { RowOf } from '@/lib/protocol/governance/governance.ts';
 
 export type Day = RowOf<'activity'>;
 

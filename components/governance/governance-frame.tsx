@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
-import type { QueryListing } from '@/lib/protocol/governance.ts';
+import type { QueryListing } from '@/lib/protocol/governance/governance.ts';
 import { useMe } from '../api/access.ts';
 import { DEFAULT_WINDOW, listingQuery, WINDOWS } from '../api/governance.ts';
 import { ProcedureFilters } from '../history/filters.tsx';

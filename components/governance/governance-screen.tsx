@@ -3,7 +3,7 @@
 import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { Check, ChevronRight } from 'lucide-react';
-import type { QueryListing } from '@/lib/protocol/governance.ts';
+import type { QueryListing } from '@/lib/protocol/governance/governance.ts';
 import { rowsQuery } from '../api/governance.ts';
 import { STATUSES } from '../runs/status.tsx';
 import { links } from '../shell/links.ts';

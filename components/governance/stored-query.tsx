@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
-import type { QueryListing } from '@/lib/protocol/governance.ts';
+import type { QueryListing } from '@/lib/protocol/governance/governance.ts';
 import { GOVERNANCE, listingQuery } from '../api/governance.ts';
 import { path, send } from '../api/http.ts';
 import { links } from '../shell/links.ts';

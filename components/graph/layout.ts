@@ -62,7 +62,7 @@ export function connectionsOf(steps: readonly GraphStep[]): Connection[] {
   return [...steps.slice(0, 1).map(({ name }) => ({ from: INPUT, to: name, when: [] })), ...connections];
 }
 
-function sizeOf({ name, kind }: GraphStep): Size {
+function payloadLength({ name, kind }: GraphStep): Size {
   const width = Math.min(280, name.length * CHARACTER_WIDTH + 68);
   return kind === 'router' || kind === 'end' ? { width, height: 36 } : { width: Math.max(184, width), height: 48 };
 }
@@ -161,7 +161,7 @@ function stack(drawings: readonly Drawing[]): Size & Pick<Drawing, 'boxes' | 'li
 
 /** Top to bottom, from the input to the end. */
 export function layOut(steps: readonly GraphStep[]): Layout {
-  const sizes = new Map([[INPUT, INPUT_SIZE], ...steps.map((step) => [step.name, sizeOf(step)] as const)]);
+  const sizes = new Map([[INPUT, INPUT_SIZE], ...steps.map((step) => [step.name, payloadLength(step)] as const)]);
   const names = [...sizes.keys()];
   const connections = connectionsOf(steps);
   const exits = grouped(connections, ({ from }) => from);

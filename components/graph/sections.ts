@@ -60,14 +60,15 @@ export function placesOf(names: readonly string[], links: readonly Link[]): Map<
 /** Each branch whole, and the short ones first, so that they stay beside the node that they leave. */
 function readingOrder(places: ReadonlyMap<string, Place>): string[] {
   const sizes = new Map<string | undefined, number>();
-  const sizeOf = (name?: string): number => sizes.get(name) ?? 1;
-  for (const [name, { parent }] of [...places].reverse()) sizes.set(parent, sizeOf(parent) + sizeOf(name));
+  const payloadLength = (name?: string): number => sizes.get(name) ?? 1;
+  for (const [name, { parent }] of [...places].reverse())
+    sizes.set(parent, payloadLength(parent) + payloadLength(name));
   const children = grouped(places.keys(), (name) => places.get(name)?.parent);
   const order: string[] = [];
   const stack = children.get(undefined) ?? [];
   for (let name = stack.pop(); name !== undefined; name = stack.pop()) {
     order.push(name);
-    stack.push(...(children.get(name) ?? []).sort((a, b) => sizeOf(b) - sizeOf(a)));
+    stack.push(...(children.get(name) ?? []).sort((a, b) => payloadLength(b) - payloadLength(a)));
   }
   return order;
 }

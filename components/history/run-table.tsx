@@ -1,4 +1,4 @@
-import type { RunSummary } from '@/lib/protocol/runs.ts';
+import type { RunSummary } from '@/lib/protocol/runs/runs.ts';
 import { AWAITING, StatusBadge } from '../runs/status.tsx';
 import { links } from '../shell/links.ts';
 import { duration, shortRevision } from '../ui/format.ts';

@@ -1,4 +1,4 @@
-import type { RunSummary } from '@/lib/protocol/runs.ts';
+import type { RunSummary } from '@/lib/protocol/runs/runs.ts';
 import { AwaitingBadge } from '../runs/status.tsx';
 import { Time } from '../ui/time.tsx';
 

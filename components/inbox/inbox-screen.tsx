@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { CheckCheck } from 'lucide-react';
 import { useState } from 'react';
 import { toast } from 'sonner';
-import type { RunSummary } from '@/lib/protocol/runs.ts';
+import type { RunSummary } from '@/lib/protocol/runs/runs.ts';
 import { inboxOrder, inboxQuery } from '../api/runs.ts';
 import { ProcedureFilter } from '../history/filters.tsx';
 import { Empty } from '../ui/empty.tsx';

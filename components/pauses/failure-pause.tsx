@@ -1,5 +1,5 @@
 import { RotateCw } from 'lucide-react';
-import type { Failure } from '@/lib/engine/events.ts';
+import type { Failure } from '@/lib/engine/log/events.ts';
 import { CancelRun } from '../runs/cancel-run.tsx';
 import { Button } from '../ui/button.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';

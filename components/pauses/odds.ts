@@ -1,4 +1,4 @@
-import type { Attribution } from '@/lib/engine/events.ts';
+import type { Attribution } from '@/lib/engine/log/events.ts';
 import { branchFor } from '@/lib/format/steps.ts';
 import { type Json, own } from '@/lib/format/values.ts';
 import type { AskedQuestion } from '../procedure/steps.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import type { LoggedRun } from '../api/runs.ts';
 import { KindIcon } from '../procedure/kinds.tsx';

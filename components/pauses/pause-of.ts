@@ -1,4 +1,4 @@
-import type { RecordedPause } from '@/lib/protocol/runs.ts';
+import type { RecordedPause } from '@/lib/protocol/runs/runs.ts';
 import type { LoggedRun } from '../api/runs.ts';
 import type { StepView } from '../procedure/steps.ts';
 import type { Answering } from './use-answer.ts';

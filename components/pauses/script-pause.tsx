@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Actor } from '@/lib/engine/events.ts';
+import type { Actor } from '@/lib/engine/log/events.ts';
 import { useMe } from '../api/access.ts';
 import { workersQuery } from '../api/runs.ts';
 import { Snippet } from '../ui/copy.tsx';

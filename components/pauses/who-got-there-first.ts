@@ -1,4 +1,4 @@
-import type { Entry } from '@/lib/engine/events.ts';
+import type { Entry } from '@/lib/engine/log/events.ts';
 
 const DEEDS: Record<Entry['type'], (step: string) => string> = {
   start: () => 'started the run',

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { Snippet } from '../ui/copy.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { Part } from '../ui/page.tsx';

@@ -1,4 +1,4 @@
-import type { ProcedureInfo } from '@/lib/protocol/catalog.ts';
+import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
 
 /** A key's name is its author's, and must not be able to end the quotes. */
 const shellQuoted = (value: unknown): string => `'${JSON.stringify(value).replaceAll("'", "'\\''")}'`;

@@ -3,7 +3,7 @@ import { Pencil, Play } from 'lucide-react';
 import { useParams, usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { revisionId } from '@/lib/format/revision.ts';
-import type { CatalogEntry, RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { CatalogEntry, RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { catalogQuery, procedureQuery } from '../api/catalog.ts';
 import { isRetired, shownRevision } from '../revisions/resolution.ts';

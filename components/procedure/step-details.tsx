@@ -1,6 +1,6 @@
 import { ArrowRight, X } from 'lucide-react';
 import type { Field } from '@/lib/format/schema.ts';
-import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { choicesOf } from '../forms/prompts.ts';
 import { confidenceNeeded } from '../pauses/odds.ts';
 import { links } from '../shell/links.ts';

@@ -1,7 +1,7 @@
 import type { Field, Question, StepKind } from '@/lib/format/schema.ts';
-import { outputsOf, thresholdOf } from '@/lib/format/steps.ts';
-import { byStep } from '@/lib/protocol/by-step.ts';
-import type { ProcedureInfo } from '@/lib/protocol/catalog.ts';
+import { getOutputs, getThreshold } from '@/lib/format/steps.ts';
+import { byStep } from '@/lib/protocol/catalog/by-step.ts';
+import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
 
 export interface Exit {
   to: string;
@@ -29,7 +29,7 @@ function decisionOf(rows: ProcedureInfo['questions']): Pick<StepView, 'questions
     name,
     { type, instructions, criteria: JSON.parse(criteria) },
   ]);
-  const step: Parameters<typeof thresholdOf>[0] = {
+  const step: Parameters<typeof getThreshold>[0] = {
     ...{ kind: 'decision', name: '', description: '', inputs: [], inputs_to: '', history: false },
     questions: Object.fromEntries(asked),
     thresholds: Object.fromEntries(
@@ -37,8 +37,8 @@ function decisionOf(rows: ProcedureInfo['questions']): Pick<StepView, 'questions
     ),
   };
   return {
-    questions: asked.map(([name, question]) => ({ ...question, name, threshold: thresholdOf(step, name, question) })),
-    outputs: outputsOf(step),
+    questions: asked.map(([name, question]) => ({ ...question, name, threshold: getThreshold(step, name, question) })),
+    outputs: getOutputs(step),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { RowOf } from '@/lib/protocol/governance.ts';
+import type { RowOf } from '@/lib/protocol/governance/governance.ts';
 import { connectionId, INPUT } from '../graph/layout.ts';
 import type { Marks } from '../graph/marks.ts';
 import { duration } from '../ui/format.ts';

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { DEFAULT_WINDOW, rowsQuery } from '../api/governance.ts';
 import type { Marks } from '../graph/marks.ts';
 import { trafficMarks } from './traffic-marks.ts';

@@ -1,6 +1,6 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { revisionId } from '@/lib/format/revision.ts';
-import type { CatalogEntry } from '@/lib/protocol/catalog.ts';
+import type { CatalogEntry } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { CATALOG } from '../api/catalog.ts';
 import { path, send } from '../api/http.ts';

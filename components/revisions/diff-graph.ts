@@ -1,4 +1,4 @@
-import type { ProcedureInfo } from '@/lib/protocol/catalog.ts';
+import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { connectionId, connectionsOf } from '../graph/layout.ts';
 import type { Marks } from '../graph/marks.ts';
 import { type StepView, stepNamed, stepsOf } from '../procedure/steps.ts';

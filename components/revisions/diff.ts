@@ -1,5 +1,5 @@
 import { SKILL_MD } from '@/lib/format/issues.ts';
-import type { ProcedureInfo } from '@/lib/protocol/catalog.ts';
+import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { choicesOf } from '../forms/prompts.ts';
 import { type StepView, stepNamed, stepsOf } from '../procedure/steps.ts';
 

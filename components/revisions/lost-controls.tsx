@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ProcedureInfo } from '@/lib/protocol/catalog.ts';
+import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { procedureQuery } from '../api/catalog.ts';
 import { Notice } from '../ui/notice.tsx';
 

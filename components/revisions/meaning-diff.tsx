@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { ArrowRight, Equal } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import type { ProcedureInfo, PublishRequest } from '@/lib/protocol/catalog.ts';
+import type { ProcedureInfo, PublishRequest } from '@/lib/protocol/catalog/catalog.ts';
 import { Graph } from '../graph/graph.tsx';
 import { KindIcon } from '../procedure/kinds.tsx';
 import { Badge } from '../ui/badge.tsx';

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
-import type { ReplayReport } from '@/lib/protocol/replay.ts';
+import type { ReplayReport } from '@/lib/protocol/evidence/replay.ts';
 import { DEFAULT_WINDOW } from '../api/governance.ts';
 import { OUTCOMES, ReplayFindings, ReplayWindow } from '../evidence/replay.tsx';
 import { replayQuery } from '../evidence/replay-query.ts';

@@ -1,4 +1,4 @@
-import type { CatalogEntry } from '@/lib/protocol/catalog.ts';
+import type { CatalogEntry } from '@/lib/protocol/catalog/catalog.ts';
 
 export interface CatalogAct {
   act: 'pin' | 'unpin' | 'retire';

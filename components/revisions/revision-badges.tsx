@@ -1,5 +1,5 @@
 import { Pin } from 'lucide-react';
-import type { CatalogEntry } from '@/lib/protocol/catalog.ts';
+import type { CatalogEntry } from '@/lib/protocol/catalog/catalog.ts';
 import { Badge } from '../ui/badge.tsx';
 import type { Option } from '../ui/field.tsx';
 import { shortRevision } from '../ui/format.ts';

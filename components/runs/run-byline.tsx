@@ -1,4 +1,4 @@
-import type { RunRecord } from '@/lib/protocol/runs.ts';
+import type { RunRecord } from '@/lib/protocol/runs/runs.ts';
 import { links } from '../shell/links.ts';
 import { CopyButton } from '../ui/copy.tsx';
 import { shortRevision } from '../ui/format.ts';

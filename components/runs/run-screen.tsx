@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Download, RotateCw } from 'lucide-react';
 import { useParams } from 'next/navigation';
 import { revisionId } from '@/lib/format/revision.ts';
-import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { procedureQuery } from '../api/catalog.ts';
 import { path } from '../api/http.ts';

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import type { LoggedRun } from '../api/runs.ts';
 import { ForkStep } from '../evidence/fork-step.tsx';
 import { type StepView, stepNamed } from '../procedure/steps.ts';

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import type { Reply } from '@/lib/engine/outcome-schema.ts';
 import type { JsonObject } from '@/lib/format/values.ts';
-import type { RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { postOnce } from '../api/http.ts';
 import { AnswerForm } from '../forms/answer-form.tsx';

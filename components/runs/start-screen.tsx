@@ -3,7 +3,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { revisionId } from '@/lib/format/revision.ts';
-import type { CatalogEntry, RevisionInfo } from '@/lib/protocol/catalog.ts';
+import type { CatalogEntry, RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { catalogQuery, procedureQuery } from '../api/catalog.ts';
 import { runQuery } from '../api/runs.ts';

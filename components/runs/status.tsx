@@ -1,6 +1,6 @@
 import { Ban, Check, Clock, LoaderCircle, type LucideIcon, X } from 'lucide-react';
 import type { Awaited, RunStatus } from '@/lib/engine/run.ts';
-import type { RunRecord } from '@/lib/protocol/runs.ts';
+import type { RunRecord } from '@/lib/protocol/runs/runs.ts';
 import type { Me } from '../api/access.ts';
 import { Badge } from '../ui/badge.tsx';
 import type { Tone } from '../ui/tone.ts';

@@ -1,4 +1,4 @@
-import type { Entry } from '@/lib/engine/events.ts';
+import type { Entry } from '@/lib/engine/log/events.ts';
 
 type EntryOf<Type extends Entry['type']> = Extract<Entry, { type: Type }>;
 

@@ -1,4 +1,4 @@
-import type { AdminEntry } from '@/lib/protocol/access.ts';
+import type { AdminEntry } from '@/lib/protocol/access/access.ts';
 import { shortRevision } from '../ui/format.ts';
 import { Time } from '../ui/time.tsx';
 

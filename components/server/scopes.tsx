@@ -1,4 +1,4 @@
-import { SCOPE_MEANINGS, type Scope } from '@/lib/protocol/scopes.ts';
+import { SCOPE_MEANINGS, type Scope } from '@/lib/protocol/access/scopes.ts';
 import { Badge } from '../ui/badge.tsx';
 
 export function ScopeBadges({ scopes }: { scopes: readonly Scope[] }) {

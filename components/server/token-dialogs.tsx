@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { CreatedToken, Token } from '@/lib/protocol/access.ts';
+import type { CreatedToken, Token } from '@/lib/protocol/access/access.ts';
 import { useMe, usersQuery } from '../api/access.ts';
 import { path, send } from '../api/http.ts';
 import { Snippet } from '../ui/copy.tsx';

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Token } from '@/lib/protocol/access.ts';
+import type { Token } from '@/lib/protocol/access/access.ts';
 import { tokensQuery } from '../api/access.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';

@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import type { Principal } from '@/lib/protocol/access.ts';
-import { SCOPES } from '@/lib/protocol/scopes.ts';
+import type { Principal } from '@/lib/protocol/access/access.ts';
+import { SCOPES } from '@/lib/protocol/access/scopes.ts';
 import { path, send } from '../api/http.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/field.tsx';

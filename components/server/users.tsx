@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Principal } from '@/lib/protocol/access.ts';
+import type { Principal } from '@/lib/protocol/access/access.ts';
 import { usersQuery } from '../api/access.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';

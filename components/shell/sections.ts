@@ -1,5 +1,5 @@
 import { ChartColumn, History, Inbox, LayoutGrid, type LucideIcon, Play } from 'lucide-react';
-import type { Scope } from '@/lib/protocol/scopes.ts';
+import type { Scope } from '@/lib/protocol/access/scopes.ts';
 import { links } from './links.ts';
 
 export interface ConsoleSection {

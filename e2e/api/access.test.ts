@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { ROUTES } from '../../lib/api/app.ts';
-import { SCOPES } from '../../lib/protocol/scopes.ts';
+import { SCOPES } from '../../lib/protocol/access/scopes.ts';
 import { ANGRY, CALM, INPUT, triage } from '../support/procedures.ts';
 import { callsTo, kindOf, serve, upload } from '../support/server.ts';
 

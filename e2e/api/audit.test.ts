@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
 import { CLAIM, refund } from '../support/approvals.ts';
 import { playHistory } from '../support/history.ts';
@@ -155,8 +155,8 @@ test.each([
   ['names a parent that there is not', (parent) => ({ ...parent, run_id: '0'.repeat(16) }), true],
 ])('a fork that %s fails, under a recomputed chain', async (_, edit, passesAlone) => {
   await api.publish(refund());
-  const forkOf = ({ run_id }) => api.must('POST', `/runs/${run_id}/fork`, { at: 'sign-off' });
-  const fork = await forkOf(await forkOf(await (await api.user('requester', ['run'])).start({ input: CLAIM })));
+  const planFork = ({ run_id }) => api.must('POST', `/runs/${run_id}/fork`, { at: 'sign-off' });
+  const fork = await planFork(await planFork(await (await api.user('requester', ['run'])).start({ input: CLAIM })));
   expect(await box.client.audit.verify(await exported())).toMatchObject({ ok: true, runs: 3 });
 
   const forged = (start) => JSON.stringify({ ...start, parent: edit(start.parent) });

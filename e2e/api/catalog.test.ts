@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { catalogEntrySchema, revisionInfoSchema } from '../../lib/protocol/catalog.ts';
+import { catalogEntrySchema, revisionInfoSchema } from '../../lib/protocol/catalog/catalog.ts';
 import { CALM, INPUT, triage } from '../support/procedures.ts';
 import { kindOf, serve, upload } from '../support/server.ts';
 

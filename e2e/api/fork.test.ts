@@ -55,9 +55,9 @@ test("a fork takes any visit of a loop, counts none of its parent's steps, and i
   const before = await counts();
 
   const fork = (body) => api.call('POST', `/runs/${reply.run_id}/fork`, body);
-  const recordOf = async (body) => api.get(`/runs/${(await fork(body)).body.run_id}`);
-  expect(stepsOf(await recordOf({ at: 'try', visit: 2 }))).toBe('(ask) (by-route) (try) (by-ok)');
-  const last = await recordOf({ at: 'try' });
+  const buildRecord = async (body) => api.get(`/runs/${(await fork(body)).body.run_id}`);
+  expect(stepsOf(await buildRecord({ at: 'try', visit: 2 }))).toBe('(ask) (by-route) (try) (by-ok)');
+  const last = await buildRecord({ at: 'try' });
   expect(stepsOf(last)).toBe('(ask) (by-route) (try) (by-ok) (try) (by-ok)');
   expect(kindOf(await fork({ at: 'try', visit: 4 }))).toBe('422 invalid_input');
   expect(await counts()).toEqual(before);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ROUTES } from '../../lib/api/app.ts';
 import { ANGRY, CALM, INPUT, triage } from '../support/procedures.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decision, end, NOUL, router, skillOf, task } from '../../lib/format/testing/skills.ts';
-import { QUERIES } from '../../lib/protocol/governance.ts';
+import { QUERIES } from '../../lib/protocol/governance/governance.ts';
 import { GROUPS_AT_ONCE } from '../../lib/service/governance/window.ts';
 import { looping, playHistory } from '../support/history.ts';
 import { machine } from '../support/machine.ts';

@@ -1,8 +1,8 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { findBreak } from '../../lib/engine/chain.ts';
+import { findBreak } from '../../lib/engine/log/chain.ts';
 import { replySchema } from '../../lib/engine/outcome-schema.ts';
 import { decision, end, NOUL, router, SCORE, sha256, skillOf, task } from '../../lib/format/testing/skills.ts';
-import { runRecordSchema } from '../../lib/protocol/runs.ts';
+import { runRecordSchema } from '../../lib/protocol/runs/runs.ts';
 import { ANGRY, CALM, INPUT, triage } from '../support/procedures.ts';
 import { kindOf, serve } from '../support/server.ts';
 

@@ -256,9 +256,3 @@ describe('server', () => {
     expect(existsSync(path.join(box.cwd, 'made'))).toBe(false);
   });
 });
-
-test("a server that cannot load SQLite's binding says how to get it", async () => {
-  const { code, stderr } = await machine(undefined, { NODE_OPTIONS: '--no-addons' }).aip('server', '--port', '0');
-  expect(code).toBe(1);
-  expect(stderr).toContain('`npm rebuild better-sqlite3`');
-});

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import Database from 'better-sqlite3';
+import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { freshFolder, openTestStore } from '../../lib/store/testing/fresh-store.ts';
 import { damageIn, underLoad } from '../support/load.ts';
@@ -35,9 +35,8 @@ test('a target in use, or a source that is not there, is refused', async () => {
 test('a chain that is broken in the source is named', async () => {
   const api = await source();
   const { run_id } = await api.start();
-  new Database(path.join(api.backend.root, 'aip.sqlite'))
-    .exec("UPDATE entries SET payload = replace(payload, 'twice', 'once')")
-    .close();
+  using database = new DatabaseSync(path.join(api.backend.root, 'aip.sqlite'));
+  database.exec("UPDATE entries SET payload = replace(payload, 'twice', 'once')");
   expect(await copy(api, freshFolder())).toMatchObject({ code: 1, stderr: expect.stringContaining(run_id) });
 });
 

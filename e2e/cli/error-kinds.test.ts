@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { failureSchema } from '../../lib/engine/events.ts';
+import { failureSchema } from '../../lib/engine/log/events.ts';
 import { ISSUE_KINDS } from '../../lib/format/issues.ts';
 import { packagePath } from '../../lib/host/package.ts';
 import { STATUS_OF } from '../../lib/protocol/errors.ts';

@@ -1,6 +1,6 @@
-import { findBreak } from '../../lib/engine/chain.ts';
+import { findBreak } from '../../lib/engine/log/chain.ts';
 import { sha256 } from '../../lib/format/testing/skills.ts';
-import { QUERIES } from '../../lib/protocol/governance.ts';
+import { QUERIES } from '../../lib/protocol/governance/governance.ts';
 import { CALM, INPUT } from './procedures.ts';
 
 /** Clients that take runs of `triage` to their end until stopped, keeping every reply that was acknowledged and every refusal's status. */

@@ -1,19 +1,15 @@
 // A store's records as JSON, taken and put back without the product's code, which a later release will have changed.
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import Database from 'better-sqlite3';
+import { DatabaseSync } from 'node:sqlite';
 import neo4j from 'neo4j-driver';
 import { testGraph } from '../../lib/store/testing/fresh-store.ts';
 
 const fileOf = ({ root }) => path.join(root, 'aip.sqlite');
 
 function withSqlite(backend, read) {
-  const database = new Database(fileOf(backend), { readonly: true });
-  try {
-    return read(database);
-  } finally {
-    database.close();
-  }
+  using database = new DatabaseSync(fileOf(backend), { readOnly: true });
+  return read(database);
 }
 
 const TYPED = `[key IN keys(it) | [key, valueType(it[key]),
@@ -29,8 +25,8 @@ const propertiesOf = ({ properties }) => Object.fromEntries(properties.map(untyp
 
 export const IMAGES = {
   filesystem: {
-    format: (backend) => withSqlite(backend, (database) => database.pragma('user_version', { simple: true })),
-    take: (backend) => withSqlite(backend, (database) => database.serialize().toString('base64')),
+    format: (backend) => withSqlite(backend, (database) => database.prepare('PRAGMA user_version').get().user_version),
+    take: (backend) => withSqlite(backend, (database) => database.serialize().toBase64()),
     putBack: (backend, image) => writeFileSync(fileOf(backend), Buffer.from(image, 'base64')),
   },
   neo4j: {

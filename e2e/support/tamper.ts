@@ -1,6 +1,6 @@
 import path from 'node:path';
-import Database from 'better-sqlite3';
-import { firstLink, seal, unseal } from '../../lib/engine/chain.ts';
+import { DatabaseSync } from 'node:sqlite';
+import { firstLink, seal, unseal } from '../../lib/engine/log/chain.ts';
 import { sha256 } from '../../lib/host/crypto.ts';
 import { DATABASE_FILE } from '../../lib/store/sqlite/database-file.ts';
 import { NEO4J, testGraph } from '../../lib/store/testing/fresh-store.ts';
@@ -20,7 +20,7 @@ export async function tamper(api, { run_id, name, revision }, edit, { rechain = 
       await testGraph().query(`${match} SET entry.entry = $payload, entry.hash = $hash`, values);
       continue;
     }
-    const database = new Database(path.join(api.backend.root, DATABASE_FILE));
+    const database = new DatabaseSync(path.join(api.backend.root, DATABASE_FILE));
     const where = 'WHERE seq = :seq AND run = (SELECT pk FROM runs WHERE id = :run_id)';
     database.prepare(`UPDATE entries SET payload = :payload, hash = :hash ${where}`).run(values);
     database.close();

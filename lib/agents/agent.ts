@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { readText } from '../format/text.ts';
+import { readText } from '../format/read/text.ts';
 import { AgentError, fail, LineError, messageOf } from './errors.ts';
 import { type Options, optionsSchema } from './options.ts';
 import { compilePrompt, type Prompt } from './run/prompt.ts';

@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { pack } from 'tar-stream';
 import type { SkillFile } from '../format/files.ts';
-import { ARCHIVE_MANIFEST, type ArchiveManifest } from '../protocol/archive.ts';
+import { ARCHIVE_MANIFEST, type ArchiveManifest } from '../protocol/catalog/archive.ts';
 
 /** A revision as a tar: its manifest, beside a folder with its name. */
-export function archiveOf(manifest: ArchiveManifest, files: readonly SkillFile[]): ReadableStream {
+export function createArchive(manifest: ArchiveManifest, files: readonly SkillFile[]): ReadableStream {
   const tar = pack();
   tar.entry({ name: ARCHIVE_MANIFEST }, JSON.stringify(manifest));
   tar.entry({ name: `${manifest.name}/source`, type: 'directory' });

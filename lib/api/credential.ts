@@ -2,8 +2,8 @@ import type { Context } from 'hono';
 import { getCookie } from 'hono/cookie';
 import { Refusal } from '../engine/refusal.ts';
 import { isLoopback } from '../host/owner-token.ts';
-import type { Credential } from '../service/caller.ts';
-import { BUILT_IN } from '../service/identities.ts';
+import type { Credential } from '../service/access/caller.ts';
+import { BUILT_IN } from '../service/access/identities.ts';
 import { SECURE_SESSION_COOKIE, SESSION_COOKIE } from './session-cookie.ts';
 
 export interface OriginPolicy {
@@ -12,7 +12,7 @@ export interface OriginPolicy {
   allowOrigins: readonly string[];
 }
 
-export function credentialOf(context: Context, policy: OriginPolicy): Credential {
+export function readCredential(context: Context, policy: OriginPolicy): Credential {
   const { req } = context;
   const authorization = req.header('authorization');
   if (authorization !== undefined) {

@@ -3,9 +3,9 @@ import { Refusal } from '../engine/refusal.ts';
 import { newId } from '../host/crypto.ts';
 import { errorCode } from '../host/files.ts';
 import { errorBody, STATUS_OF } from '../protocol/errors.ts';
-import type { Caller } from '../service/caller.ts';
+import type { Caller } from '../service/access/caller.ts';
 import type { Service } from '../service/service.ts';
-import { credentialOf, type OriginPolicy } from './credential.ts';
+import { type OriginPolicy, readCredential } from './credential.ts';
 import { readBody, readBytes, readIdempotency, readQuery } from './request.ts';
 import { json, type Route } from './route.ts';
 
@@ -30,7 +30,7 @@ export interface ApiOptions extends OriginPolicy {
 const REQUEST_ID = 'x-request-id';
 
 /** A proxy's own id is kept, so that its log and ours can be joined. */
-function requestIdOf({ req }: Context): string {
+function readRequestId({ req }: Context): string {
   const given = req.header(REQUEST_ID);
   return given !== undefined && /^[\w.:-]{1,100}$/.test(given) ? given : newId();
 }
@@ -67,12 +67,12 @@ export class Handlers {
     const { directory, metrics } = this.#service;
     return async (context) => {
       const began = performance.now();
-      const request_id = requestIdOf(context);
+      const request_id = readRequestId(context);
       const headers = { [REQUEST_ID]: request_id };
       let [caller, refusal, fault]: [Caller?, Refusal?, unknown?] = [];
       let response: Response;
       try {
-        const credential = credentialOf(context, this.#options);
+        const credential = readCredential(context, this.#options);
         caller = await (route.appends ? directory.identifyFromCache(credential) : directory.identify(credential));
         const result = await this.#call(route, caller, context);
         if (result instanceof Response) result.headers.set(REQUEST_ID, request_id);

@@ -1,7 +1,7 @@
 import type { NextRequest } from 'next/server';
 import NextAuth, { type AuthOptions } from 'next-auth';
 import { decode, encode } from 'next-auth/jwt';
-import { SESSION_SECONDS } from '../service/sessions.ts';
+import { SESSION_SECONDS } from '../service/access/sessions.ts';
 import { mounted } from './mounted.ts';
 import { providersFor } from './next-auth-providers.ts';
 import { SECURE_SESSION_COOKIE, SESSION_COOKIE } from './session-cookie.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { actorSchema, attributionSchema, historyEntrySchema } from '../engine/events.ts';
+import { actorSchema, attributionSchema, historyEntrySchema } from '../engine/log/events.ts';
 import { nodeSchema, replySchema } from '../engine/outcome-schema.ts';
 import { scriptReportSchema } from '../engine/script-report.ts';
 import { questionSchema } from '../format/question-schema.ts';

@@ -1,13 +1,13 @@
 import type { Context } from 'hono';
 import type * as z from 'zod';
-import { parseJson } from '../engine/json.ts';
-import { checkBulk } from '../engine/json-bulk.ts';
 import { Refusal } from '../engine/refusal.ts';
+import { parseJson } from '../engine/values/json.ts';
+import { checkBulk } from '../engine/values/json-bulk.ts';
 import { inMib, LIMITS } from '../format/limits.ts';
-import { faultsOf } from '../format/schema-faults.ts';
+import { describeFaults } from '../format/read/schema-faults.ts';
 import { sha256 } from '../host/crypto.ts';
 import { readAtMost } from '../host/read-at-most.ts';
-import type { Idempotency } from '../service/run-commands.ts';
+import type { Idempotency } from '../service/runs/commands.ts';
 import type { Route } from './route.ts';
 
 /** The engine holds the value itself to its limit. This leaves room for the rest of the request. */
@@ -21,7 +21,7 @@ const LONGEST_KEY = 255;
 function checked<Value>(schema: z.ZodType<Value>, input: unknown, what: string): Value {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
-  const faults = faultsOf(parsed.error, input).slice(0, MOST_FAULTS_NAMED);
+  const faults = describeFaults(parsed.error, input).slice(0, MOST_FAULTS_NAMED);
   const keys = (missing: true | undefined): string[] => [
     ...new Set(faults.filter((fault) => fault.missing === missing).flatMap(({ path }) => path.slice(0, 1).map(String))),
   ];

@@ -1,8 +1,8 @@
 import type { Context } from 'hono';
 import type * as z from 'zod';
 import type { Page } from '../protocol/paging.ts';
-import type { Caller } from '../service/caller.ts';
-import type { Idempotency } from '../service/run-commands.ts';
+import type { Caller } from '../service/access/caller.ts';
+import type { Idempotency } from '../service/runs/commands.ts';
 import type { Service } from '../service/service.ts';
 
 export interface Call<Query, Body> {

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { parseJson, tooLarge } from '../engine/json.ts';
-import { checkBulk } from '../engine/json-bulk.ts';
 import { Refusal } from '../engine/refusal.ts';
+import { parseJson, tooLarge } from '../engine/values/json.ts';
+import { checkBulk } from '../engine/values/json-bulk.ts';
 import { LIMITS } from '../format/limits.ts';
 import type { Json } from '../format/values.ts';
 import { causeOf, errorCode } from '../host/files.ts';

@@ -8,7 +8,7 @@ import type {
   SignInLink,
   Token,
   WhoAmI,
-} from '../protocol/access.ts';
+} from '../protocol/access/access.ts';
 import { type Http, route } from './http.ts';
 
 /** Users, services and tokens. All but `me` and `signInLink` need the `admin` scope. */

@@ -14,10 +14,16 @@ import type {
   Retired,
   RevisionInfo,
   SearchHit,
-} from '../protocol/catalog.ts';
-import type { GovernanceQuery, QueryListing, QueryName, RemovedQuery, RowOf } from '../protocol/governance.ts';
-import type { ReplayQuery, ReplayReport } from '../protocol/replay.ts';
-import type { RunRecord, RunSummary, RunsQuery } from '../protocol/runs.ts';
+} from '../protocol/catalog/catalog.ts';
+import type { ReplayQuery, ReplayReport } from '../protocol/evidence/replay.ts';
+import type {
+  GovernanceQuery,
+  QueryListing,
+  QueryName,
+  RemovedQuery,
+  RowOf,
+} from '../protocol/governance/governance.ts';
+import type { RunRecord, RunSummary, RunsQuery } from '../protocol/runs/runs.ts';
 import { AccessClient } from './access.ts';
 import { AuditClient } from './audit/audit.ts';
 import type { BatchOptions, BatchTally } from './batch/batch.ts';
@@ -28,7 +34,7 @@ import { route } from './http.ts';
 import type { DriveOptions, ResumeOptions } from './runs/driver.ts';
 import { checkAgent } from './runs/models.ts';
 import type { RunOutcome } from './runs/outcomes.ts';
-import { type ForkOptions, Runner, type RunOptions, type RunRef, surroundingsOf } from './runs/runner.ts';
+import { type ForkOptions, Runner, type RunOptions, type RunRef, toEnvironment } from './runs/runner.ts';
 import type { Settings } from './settings.ts';
 import type { WorkerOptions } from './worker.ts';
 
@@ -126,7 +132,7 @@ export class Client {
   async work(options: WorkerOptions): Promise<void> {
     if (options.agent) checkAgent(options.agent);
     const { Worker } = await import('./worker.ts');
-    await new Worker(this.#connection.http(), surroundingsOf(this.#connection), options).run();
+    await new Worker(this.#connection.http(), toEnvironment(this.#connection), options).run();
   }
 
   /** Which recorded runs of its name `target` would have changed. No script is run, and no model asked. */
@@ -139,7 +145,7 @@ export class Client {
 
   /** Runs the cases in a skill's `tests/` folder. */
   async test(dir: string, options: TestOptions = {}): Promise<TestReport> {
-    return (await import('./cases/test-skill.ts')).testSkill(dir, surroundingsOf(this.#connection), options);
+    return (await import('./cases/test-skill.ts')).testSkill(dir, toEnvironment(this.#connection), options);
   }
 
   /** Writes a finished run into a skill's `tests/` folder, and gives the file. */
@@ -179,7 +185,7 @@ export class Client {
     if (!this.#connection.isFolder(target)) return this.#connection.http().json('GET', route`/catalog/${target}`);
     const [{ loadSkill }, { describeProcedure }] = await Promise.all([
       import('./skills/folder.ts'),
-      import('../protocol/describe.ts'),
+      import('../protocol/catalog/describe.ts'),
     ]);
     const { procedure, revision, manifest } = loadSkill(target);
     return describeProcedure(procedure, revision, manifest);

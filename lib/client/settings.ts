@@ -1,4 +1,4 @@
-import { parseJson } from '../engine/json.ts';
+import { parseJson } from '../engine/values/json.ts';
 import { isObject, type JsonObject } from '../format/values.ts';
 import { readIfPresent, writePrivate } from '../host/files.ts';
 import { ownerTokenFile, readOwnerToken } from '../host/owner-token.ts';

@@ -3,15 +3,15 @@ import { hostname } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { Progress } from '../engine/events.ts';
+import type { Progress } from '../engine/log/events.ts';
 import { revisionId } from '../format/revision.ts';
 import { newId } from '../host/crypto.ts';
 import { makeFolder } from '../host/files.ts';
 import { aipHome } from '../host/paths.ts';
-import type { Job, PollRequest } from '../protocol/runs.ts';
+import type { Job, PollRequest } from '../protocol/runs/runs.ts';
 import { hasKind } from './errors.ts';
 import { type Http, route } from './http.ts';
-import { Driver, type Surroundings } from './runs/driver.ts';
+import { Driver, type Environment } from './runs/driver.ts';
 import type { AgentOptions } from './runs/models.ts';
 import { RUN_ID, RunFile } from './runs/run-file.ts';
 import { ServedRun } from './runs/served-run.ts';
@@ -52,7 +52,7 @@ const pauseId = ({ run_id, version }: Job): string => `${run_id}@${version}`;
 /** Runs the scripts of delegated runs on this machine, and puts their decisions and tasks to its models. */
 export class Worker {
   readonly #http: Http;
-  readonly #around: Required<Surroundings>;
+  readonly #around: Required<Environment>;
   readonly #options: WorkerOptions;
   /** Run files live here while a script runs, and stay only if its result could not be delivered. */
   readonly #outbox: string;
@@ -64,7 +64,7 @@ export class Worker {
   readonly #asked = new LRUCache<string, true>({ max: 5_000 });
   #lastTrouble: string | undefined;
 
-  constructor(http: Http, around: Surroundings, options: WorkerOptions) {
+  constructor(http: Http, around: Environment, options: WorkerOptions) {
     this.#http = http;
     this.#around = { ...around, worker: { name: newId(), finishing: options.signal } };
     this.#options = options;

@@ -1,7 +1,7 @@
 import type { Procedure } from '../format/procedure.ts';
 import { isObject } from '../format/values.ts';
 import { quote } from '../format/wording.ts';
-import type { Actor, Inherited } from './events.ts';
+import type { Actor, Inherited } from './log/events.ts';
 import type { Approval } from './outcome-schema.ts';
 import { Refusal } from './refusal.ts';
 import type { Run } from './run.ts';
@@ -10,7 +10,7 @@ import type { Run } from './run.ts';
 export type Viewer = { actor: Actor; reviews: boolean } | 'alone';
 
 /** A fork repeats its parent's request, so the parent's requesters stay requesters. */
-export const requestersOf = ({ starter, parent }: Pick<Run, 'starter' | 'parent'>): string[] => [
+export const getRequesterIds = ({ starter, parent }: Pick<Run, 'starter' | 'parent'>): string[] => [
   ...new Set([starter.id, ...(parent?.requesters ?? [])]),
 ];
 
@@ -18,7 +18,7 @@ function whyBarred(viewer: Viewer, run: Run): string | undefined {
   if (viewer === 'alone') return 'a run of a folder has none. Publish the procedure, and run it by name';
   const { actor, reviews } = viewer;
   if (actor.id === run.starter.id) return `${actor.name} started this run`;
-  if (requestersOf(run).includes(actor.id)) return `${actor.name} started a run that this one is a fork of`;
+  if (getRequesterIds(run).includes(actor.id)) return `${actor.name} started a run that this one is a fork of`;
   if (actor.kind !== 'user') return `${actor.name} is a service`;
   return reviews ? undefined : `${actor.name} lacks the "review" scope`;
 }

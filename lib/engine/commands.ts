@@ -1,5 +1,5 @@
 import type { Json } from '../format/values.ts';
-import type { Inherited, Parent } from './events.ts';
+import type { Inherited, Parent } from './log/events.ts';
 
 interface TakesLease {
   /** False where the caller cannot run scripts, and so must not be handed a lease. */
@@ -9,7 +9,7 @@ interface TakesLease {
 export interface Start extends TakesLease {
   input: Json;
   delegate?: boolean;
-  /** These two make a fork: see `forkOf`. */
+  /** These two make a fork: see `planFork`. */
   parent?: Parent;
   inherited?: readonly Inherited[];
 }

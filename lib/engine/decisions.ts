@@ -1,12 +1,12 @@
+import { describeFaults } from '../format/read/schema-faults.ts';
 import type { Question, StepOf } from '../format/schema.ts';
-import { faultsOf } from '../format/schema-faults.ts';
-import { answersTo, branchFor, thresholdOf } from '../format/steps.ts';
+import { answersTo, branchFor, getThreshold } from '../format/steps.ts';
 import { isObject, type Json, type JsonObject, own } from '../format/values.ts';
 import { quote } from '../format/wording.ts';
-import { type Attribution, attributionSchema, type Event, type Payload, type ReviewItem } from './events.ts';
-import { assertFit, MOST_FAULTS_NAMED, misfitOf, shapeOfQuestions } from './fit.ts';
-import { checkJson } from './json.ts';
+import { type Attribution, attributionSchema, type Event, type Payload, type ReviewItem } from './log/events.ts';
 import { Refusal } from './refusal.ts';
+import { assertFit, findMismatch, MOST_FAULTS_NAMED, shapeOfQuestions } from './values/fit.ts';
+import { checkJson } from './values/json.ts';
 
 type Decision = StepOf<'decision'>;
 type Asking = Pick<Decision, 'name' | 'questions'>;
@@ -60,7 +60,7 @@ const spotChecks = (step: Decision, { confidence }: Attribution, doubted: readon
     .map(([name, question]) => ({
       question: name,
       type: question.type,
-      threshold: thresholdOf(step, name, question),
+      threshold: getThreshold(step, name, question),
       reason: 'drawn for a spot check',
       confidence: own(confidence ?? {}, name),
       spot_check: true,
@@ -68,7 +68,7 @@ const spotChecks = (step: Decision, { confidence }: Attribution, doubted: readon
 
 export function doubts(step: Decision, answers: JsonObject, attribution: Attribution): ReviewItem[] {
   return Object.entries(step.questions).flatMap(([name, question]): ReviewItem[] => {
-    const threshold = thresholdOf(step, name, question);
+    const threshold = getThreshold(step, name, question);
     const confidence = own(attribution.confidence ?? {}, name) ?? null;
     const item = { question: name, type: question.type, threshold };
     if (confidence === null) return [{ ...item, reason: 'the model gave no confidence', confidence }];
@@ -112,7 +112,7 @@ function readAttribution(step: Asking, claimed: unknown): Attribution {
   const parsed = attributionSchema.safeParse(claimed);
   const fault = parsed.success
     ? inconsistency(step, parsed.data)
-    : faultsOf(parsed.error, claimed)
+    : describeFaults(parsed.error, claimed)
         .slice(0, MOST_FAULTS_NAMED)
         .map(({ message }) => message)
         .join(' ');
@@ -134,5 +134,5 @@ function inconsistency({ questions }: Asking, attribution: Attribution): string 
     if (stranger !== undefined) return `${quote(stranger)} is no answer to ${quote(name)}.`;
   }
   if (reviewed !== Boolean(proposed)) return '"reviewed": true and "proposed" go together.';
-  return proposed ? misfitOf(proposed, shapeOfQuestions(questions), '"proposed"')?.message : undefined;
+  return proposed ? findMismatch(proposed, shapeOfQuestions(questions), '"proposed"')?.message : undefined;
 }

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../format/limits.ts';
 import { choice, decision, end, NOUL, procedureOf, router, SCORE, script, task } from '../format/testing/skills.ts';
-import { unseal } from './chain.ts';
-import { historyOf } from './history.ts';
+import { unseal } from './log/chain.ts';
+import { buildHistory } from './log/history.ts';
 import { needsHistory, outcomeOf } from './outcome.ts';
 import { replySchema } from './outcome-schema.ts';
 import { fold, isOver } from './run.ts';
@@ -91,7 +91,7 @@ describe('the five kinds of step', () => {
       references: [{ uri: 'demo/references/help.md', description: 'Help.' }],
       answer: { reply: 'hi' },
     };
-    expect(historyOf(driver.log)).toEqual([
+    expect(buildHistory(driver.log)).toEqual([
       {
         step: 'triage',
         kind: 'decision',
@@ -126,7 +126,7 @@ describe('the five kinds of step', () => {
       ]),
     );
     const view = () =>
-      outcomeOf(driver.procedure, driver.run, false, { defaultTimeout: 60, history: historyOf(driver.log) });
+      outcomeOf(driver.procedure, driver.run, false, { defaultTimeout: 60, history: buildHistory(driver.log) });
     expect([needsHistory(driver.procedure, driver.run), view().history]).toEqual([false, undefined]);
     driver.answer({ x: true });
     expect([needsHistory(driver.procedure, driver.run), view().history]).toMatchObject([true, [{ step: 'a' }]]);

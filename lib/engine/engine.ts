@@ -8,18 +8,18 @@ import { branchFor } from '../format/steps.ts';
 import { type Json, type JsonObject, own } from '../format/values.ts';
 import { quote, quoteAll } from '../format/wording.ts';
 import { assertApprover, assertNoneInherited } from './approvals.ts';
-import { firstLink, type RunIdentity } from './chain.ts';
 import type { Answer, Claim, Command, Start } from './commands.ts';
 import { decide, settle, taskAttribution } from './decisions.ts';
-import type { Event } from './events.ts';
-import { assertFit, shapeOfFields } from './fit.ts';
-import { checkJson } from './json.ts';
+import { firstLink, type RunIdentity } from './log/chain.ts';
+import type { Event } from './log/events.ts';
+import { type Context, Recorder, type Transition } from './log/recorder.ts';
 import { referencesOf } from './outcome.ts';
-import { type Context, Recorder, type Transition } from './recorder.ts';
 import { Refusal } from './refusal.ts';
-import { awaitedBy, blankRun, copyRun, inputsFor, isOver, LEASE_SECONDS, leaseOf, type Run } from './run.ts';
+import { awaitedBy, blankRun, copyRun, getLease, inputsFor, isOver, LEASE_SECONDS, type Run } from './run.ts';
 import { recordScript } from './script-report.ts';
 import { isDrawn } from './spot-check.ts';
+import { assertFit, shapeOfFields } from './values/fit.ts';
+import { checkJson } from './values/json.ts';
 
 export function start(procedure: Procedure, identity: RunIdentity, command: Start, context: Context): Transition {
   const { input, delegate = false, parent, inherited = [] } = command;
@@ -62,7 +62,7 @@ export function advance(procedure: Procedure, run: Run, command: Command, contex
 
 /** A lapse moves the version on, but the result of the script that went silent still counts. */
 const reportsLeasedScript = (run: Run, command: Command): boolean =>
-  command.type === 'answer' && command.answer !== undefined && command.version === leaseOf(run)?.version;
+  command.type === 'answer' && command.answer !== undefined && command.version === getLease(run)?.version;
 
 function assertCurrent(run: Run, command: Command): void {
   const named = command.version ?? run.version;
@@ -112,7 +112,7 @@ function answered(procedure: Procedure, run: Run, command: Answer, context: Cont
         `Step ${quote(step.name)} is a script that nobody has claimed, so it takes no result.`,
       );
     }
-    if (leaseOf(run)?.holder.id !== context.actor.id) throw leaseHeld(run);
+    if (getLease(run)?.holder.id !== context.actor.id) throw leaseHeld(run);
     return recordScript(step, input, answer);
   }
   // Scopes are the host's to check.
@@ -147,7 +147,7 @@ function performed(
 }
 
 const leaseHeld = (run: Run): Refusal =>
-  new Refusal('lease_held', `${leaseOf(run)?.holder.name} is running the script of step ${quote(run.step)}.`, {
+  new Refusal('lease_held', `${getLease(run)?.holder.name} is running the script of step ${quote(run.step)}.`, {
     location: run.step,
   });
 

@@ -1,8 +1,8 @@
 import type { Procedure } from '../format/procedure.ts';
 import { didYouMean, quote, quoteAll } from '../format/wording.ts';
-import { requestersOf } from './approvals.ts';
+import { getRequesterIds } from './approvals.ts';
 import type { Start } from './commands.ts';
-import type { Entry, Inherited } from './events.ts';
+import type { Entry, Inherited } from './log/events.ts';
 import { Refusal } from './refusal.ts';
 import { applyEntry, fold, type Run } from './run.ts';
 
@@ -13,7 +13,7 @@ export interface ForkPoint {
 }
 
 /** The steps that a log has completed, as a fork of it holds them. */
-export const inheritanceOf = (log: readonly Entry[]): Inherited[] =>
+export const inheritedSteps = (log: readonly Entry[]): Inherited[] =>
   log.flatMap((entry): Inherited[] => {
     const { step, actor, at } = entry;
     if (entry.type === 'inherited') return [{ type: 'inherited', step, payload: entry.payload }];
@@ -21,7 +21,7 @@ export const inheritanceOf = (log: readonly Entry[]): Inherited[] =>
   });
 
 /** Each time that a run came to a step: the step, and the run's version on arrival. */
-function arrivalsOf(procedure: Procedure, parent: Run, log: readonly Entry[]): { step: string; version: number }[] {
+function listArrivals(procedure: Procedure, parent: Run, log: readonly Entry[]): { step: string; version: number }[] {
   const run = fold(procedure, parent, log.slice(0, 1));
   const arrivals = [{ step: run.step, version: run.version }];
   for (const entry of log.slice(1)) {
@@ -32,8 +32,8 @@ function arrivalsOf(procedure: Procedure, parent: Run, log: readonly Entry[]): {
 }
 
 /** What starts a run from where `parent` stood on coming to a step. It holds all that it needs of the parent's log. */
-export function forkOf(procedure: Procedure, parent: Run, log: readonly Entry[], { at, visit }: ForkPoint): Start {
-  const arrivals = arrivalsOf(procedure, parent, log);
+export function planFork(procedure: Procedure, parent: Run, log: readonly Entry[], { at, visit }: ForkPoint): Start {
+  const arrivals = listArrivals(procedure, parent, log);
   const visits = arrivals.filter(({ step }) => step === at);
   const version = visits.at(visit === undefined ? -1 : visit - 1)?.version;
   if (version === undefined) {
@@ -44,11 +44,11 @@ export function forkOf(procedure: Procedure, parent: Run, log: readonly Entry[],
         : `Run ${parent.id} never came to a step ${quote(at)}. It came to ${quoteAll(reached)}.${didYouMean(at, reached)}`;
     throw new Refusal('invalid_input', message, { missing: [], invalid: [visits.length > 0 ? 'visit' : 'at'] });
   }
-  const requesters = procedure.approvals.size > 0 && { requesters: requestersOf(parent) };
+  const requesters = procedure.approvals.size > 0 && { requesters: getRequesterIds(parent) };
   const before = log.slice(0, version);
   return {
     input: (log[0] as Extract<Entry, { type: 'start' }>).payload.input,
     parent: { run_id: parent.id, step: at, version, head: (before.at(-1) as Entry).hash, ...requesters },
-    inherited: inheritanceOf(before),
+    inherited: inheritedSteps(before),
   };
 }

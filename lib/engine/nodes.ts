@@ -5,7 +5,7 @@ import type { Node } from './outcome-schema.ts';
 
 const DEEPEST_ROUTER = 16;
 
-export const typesOf = (fields: readonly Field[]): Record<string, ValueType> =>
+export const fieldTypes = (fields: readonly Field[]): Record<string, ValueType> =>
   Object.fromEntries(fields.map(({ name, type }) => [name, type]));
 
 /** Routers can form loops and diamonds, so each is opened once; met again, it shows no branches. */
@@ -15,7 +15,7 @@ export function nodeFor(procedure: Procedure, name: string, opened = new Set<str
     return {
       step: name,
       kind: step.kind,
-      inputs: typesOf(step.inputs),
+      inputs: fieldTypes(step.inputs),
       ...(step.kind === 'decision' && { questions: step.questions }),
     };
   }

@@ -8,7 +8,7 @@ import {
   jsonObjectSchema,
   progressSchema,
   reviewItemSchema,
-} from './events.ts';
+} from './log/events.ts';
 
 const typesSchema = z.record(z.string(), z.enum(VALUE_TYPES));
 const questionsSchema = z.record(z.string(), questionSchema);

@@ -1,14 +1,14 @@
 import type { Procedure, WorkingStep } from '../format/procedure.ts';
 import type { Requires, StepOf } from '../format/schema.ts';
-import { thresholdOf } from '../format/steps.ts';
+import { getThreshold } from '../format/steps.ts';
 import type { JsonObject } from '../format/values.ts';
 import { quote } from '../format/wording.ts';
 import { approvalFor, type Viewer } from './approvals.ts';
-import type { Entry, HistoryEntry } from './events.ts';
-import { progressOf } from './history.ts';
-import { nodeFor, typesOf } from './nodes.ts';
+import type { Entry, HistoryEntry } from './log/events.ts';
+import { summarizeSteps } from './log/history.ts';
+import { fieldTypes, nodeFor } from './nodes.ts';
 import type { Outcome, PauseOf, Reply, ScriptNeeds } from './outcome-schema.ts';
-import { inputsFor, LEASE_SECONDS, leaseOf, type Run } from './run.ts';
+import { getLease, inputsFor, LEASE_SECONDS, type Run } from './run.ts';
 
 export interface ViewOptions {
   /** Seconds, for a script whose step sets none; null is no limit. */
@@ -33,7 +33,7 @@ export function replyFor(procedure: Procedure, run: Run, entries: readonly Entry
     revision,
     version,
     head,
-    steps: progressOf(entries),
+    steps: summarizeSteps(entries),
   });
 }
 
@@ -68,7 +68,7 @@ export function outcomeOf(procedure: Procedure, run: Run, withScript: boolean, o
     };
   }
   const thresholds = Object.fromEntries(
-    Object.entries(questions).map(([key, question]) => [key, thresholdOf(step, key, question)]),
+    Object.entries(questions).map(([key, question]) => [key, getThreshold(step, key, question)]),
   );
   return {
     paused: 'decision',
@@ -101,12 +101,12 @@ function taskPause(procedure: Procedure, step: StepOf<'client_task'>, state: Jso
     state,
     task: text,
     references: referencesOf(procedure, step),
-    answer_with: typesOf(step.outputs),
+    answer_with: fieldTypes(step.outputs),
     ...(warnings.length > 0 && { warnings }),
   };
 }
 
-export const needsOf = (requires: Requires | null | undefined): ScriptNeeds | null =>
+export const scriptNeeds = (requires: Requires | null | undefined): ScriptNeeds | null =>
   requires
     ? {
         interpreter: requires.interpreter.name,
@@ -123,7 +123,7 @@ function executePause(
   state: JsonObject,
   { defaultTimeout }: ViewOptions,
 ): PauseOf<'execute'> {
-  const assets = step.assets.length > 0 && { assets: procedure.assetsOf(step) };
+  const assets = step.assets.length > 0 && { assets: procedure.readAssets(step) };
   return {
     paused: 'execute',
     step: step.name,
@@ -132,7 +132,7 @@ function executePause(
     stdin: { state, currentState: state, ...assets, expects: nodeFor(procedure, step.inputs_to) },
     outputs: step.outputs.map(({ name, type }) => ({ name, type })),
     timeout: step.timeout ?? defaultTimeout,
-    requires: needsOf(procedure.definition.requires),
+    requires: scriptNeeds(procedure.definition.requires),
     step_key: `${run.id}-${run.arrivedAt}`,
     lease_seconds: LEASE_SECONDS,
   };
@@ -144,7 +144,7 @@ function waitingPause(
   step: StepOf<'execution'>,
   state: JsonObject,
 ): PauseOf<'waiting'> {
-  const holder = leaseOf(run)?.holder ?? null;
+  const holder = getLease(run)?.holder ?? null;
   const subject = `The script of step ${quote(step.name)}`;
   const message = holder
     ? `${subject} is being run by another client of ${holder.name}.`

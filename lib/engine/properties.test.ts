@@ -1,10 +1,10 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inputsOf, outputsOf, successorsOf } from '../format/steps.ts';
+import { getInputs, getOutputs, getSuccessors } from '../format/steps.ts';
 import { sha256, skillOf, validate } from '../format/testing/skills.ts';
-import { findBreak, unseal } from './chain.ts';
-import { eventSchema } from './events.ts';
-import { historyOf } from './history.ts';
+import { findBreak, unseal } from './log/chain.ts';
+import { eventSchema } from './log/events.ts';
+import { buildHistory } from './log/history.ts';
 import { replySchema } from './outcome-schema.ts';
 import { fold, isOver } from './run.ts';
 import { Driver, IDENTITY } from './testing/driver.ts';
@@ -19,15 +19,15 @@ function somePathLacksAKey(steps) {
     if (tried.size === tried.add(`${step.name} ${[...keys].sort()}`).size) return false;
     const reads = step.kind === 'router' ? [step.branch_on] : step.inputs.map(({ name }) => name);
     if (reads.some((key) => !keys.has(key))) return true;
-    const more = new Set([...keys, ...outputsOf(step).map(({ name }) => name)]);
-    return successorsOf(step).some((next) =>
+    const more = new Set([...keys, ...getOutputs(step).map(({ name }) => name)]);
+    return getSuccessors(step).some((next) =>
       visit(
         steps.find(({ name }) => name === next),
         more,
       ),
     );
   };
-  return visit(steps[0], new Set(inputsOf(steps[0]).map(({ name }) => name)));
+  return visit(steps[0], new Set(getInputs(steps[0]).map(({ name }) => name)));
 }
 
 const generatedRun = fc
@@ -59,7 +59,7 @@ test('a sound graph validates exactly when no path through it lacks a key', () =
     }
     expect(procedure === undefined).toBe(somePathLacksAKey(steps));
     seen[procedure ? 'valid' : 'lacking']++;
-    if (procedure && steps.some((step) => successorsOf(step).some((next) => next !== 'end' && next <= step.name)))
+    if (procedure && steps.some((step) => getSuccessors(step).some((next) => next !== 'end' && next <= step.name)))
       seen.looping++;
   });
   fc.assert(property, { seed: SEED, numRuns: 600 });
@@ -78,7 +78,7 @@ test('what validates never fails for a missing key, and its log folds back to it
       expect(reply.missing ?? []).toEqual([]);
     });
     expect(driver.log.find((entry) => !eventSchema.safeParse(entry).success)).toBeUndefined();
-    expect(historyOf(driver.log)).toHaveLength(driver.run.historyLength);
+    expect(buildHistory(driver.log)).toHaveLength(driver.run.historyLength);
     expect(findBreak(IDENTITY, driver.sealed, sha256)).toBeUndefined();
     for (const met of [...driver.types, driver.status]) seen.add(met);
   });

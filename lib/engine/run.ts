@@ -1,8 +1,8 @@
 import type { Procedure, WorkingStep } from '../format/procedure.ts';
 import type { Step } from '../format/schema.ts';
 import type { Json, JsonObject } from '../format/values.ts';
-import type { RunIdentity } from './chain.ts';
-import type { Actor, Entry, Failure, Parent, Payload } from './events.ts';
+import type { RunIdentity } from './log/chain.ts';
+import type { Actor, Entry, Failure, Parent, Payload } from './log/events.ts';
 
 export const LEASE_SECONDS = 30;
 
@@ -99,7 +99,7 @@ export function applyEntry(procedure: Procedure, run: Run, entry: Entry): void {
     case 'failure': {
       const { failure } = entry.payload;
       run.historyLength++;
-      run.phase = { kind: 'failed', failure, lease: failure.error === 'lease_lapsed' ? leaseOf(run) : undefined };
+      run.phase = { kind: 'failed', failure, lease: failure.error === 'lease_lapsed' ? getLease(run) : undefined };
       break;
     }
     case 'retry':
@@ -156,7 +156,7 @@ export function inputsFor(step: Step, { state }: Run): JsonObject {
   return inputs;
 }
 
-export const leaseOf = ({ phase }: Run): Lease | undefined => ('lease' in phase ? phase.lease : undefined);
+export const getLease = ({ phase }: Run): Lease | undefined => ('lease' in phase ? phase.lease : undefined);
 
 export const isOver = ({ phase }: Run): boolean =>
   phase.kind === 'done' || phase.kind === 'cancelled' || (phase.kind === 'failed' && !phase.failure.resumable);
@@ -170,7 +170,7 @@ export function awaitedBy(procedure: Procedure, { phase, step }: Run): Awaited |
   return kind === 'execution' ? 'claim' : kind;
 }
 
-export function statusOf(procedure: Procedure, run: Run): RunStatus {
+export function getStatus(procedure: Procedure, run: Run): RunStatus {
   const { kind } = run.phase;
   if (kind === 'done' || kind === 'cancelled' || kind === 'failed') return kind;
   const awaited = awaitedBy(procedure, run);

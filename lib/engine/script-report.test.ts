@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../format/limits.ts';
 import { end, procedureOf, router, script, task } from '../format/testing/skills.ts';
-import { historyOf } from './history.ts';
+import { buildHistory } from './log/history.ts';
 import { readStepTimeout } from './step-timeout.ts';
 import { Driver, REVIEWER, refusalOf, STARTER, WORKER } from './testing/driver.ts';
 
@@ -20,7 +20,12 @@ describe("a script's result", () => {
       done: true,
       steps: [{ seconds: 0.5 }, { to: 'end' }],
     });
-    expect(historyOf(driver.log)[0]).toMatchObject({ kind: 'execution', result: { n: 1 }, seconds: 0.5, host: 'box' });
+    expect(buildHistory(driver.log)[0]).toMatchObject({
+      kind: 'execution',
+      result: { n: 1 },
+      seconds: 0.5,
+      host: 'box',
+    });
   });
 
   test.each([
@@ -85,7 +90,7 @@ describe('retries', () => {
     expect(driver.retry().paused).toBe('execute');
     driver.answer(FINISH);
     expect(driver.types).toEqual(['start', 'claim', 'failure', 'retry', 'claim', 'step', 'step', 'step']);
-    expect(historyOf(driver.log)[0]).toMatchObject({
+    expect(buildHistory(driver.log)[0]).toMatchObject({
       kind: 'error',
       step_kind: 'execution',
       result: { kind: 'script_failed', exit_code: 2, stderr: 'boom' },

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { LIMITS } from '../format/limits.ts';
+import { describeFaults } from '../format/read/schema-faults.ts';
 import type { StepOf } from '../format/schema.ts';
-import { faultsOf } from '../format/schema-faults.ts';
 import { isObject, type Json, type JsonObject } from '../format/values.ts';
-import { type Event, type Failure, jsonObjectSchema, REPORTED_FAILURES } from './events.ts';
-import { type Misfit, MOST_FAULTS_NAMED, misfitOf, shapeOfFields } from './fit.ts';
-import { checkJson } from './json.ts';
+import { type Event, type Failure, jsonObjectSchema, REPORTED_FAILURES } from './log/events.ts';
 import { Refusal } from './refusal.ts';
+import { findMismatch, type Mismatch, MOST_FAULTS_NAMED, shapeOfFields } from './values/fit.ts';
+import { checkJson } from './values/json.ts';
 
 const LONGEST_MESSAGE = 4_000;
 
@@ -41,12 +41,12 @@ function tail(text: string, bytes: number): string {
 function readReport(step: StepOf<'execution'>, answer: Json): ScriptReport {
   const parsed = (isObject(answer) && 'error' in answer ? failureSchema : successSchema).safeParse(answer);
   if (parsed.success) return parsed.data;
-  const faults = faultsOf(parsed.error, answer).map(({ message }) => message);
+  const faults = describeFaults(parsed.error, answer).map(({ message }) => message);
   const message = `A script's result is {"output": {…}} or {"error": …}. ${faults.slice(0, MOST_FAULTS_NAMED).join(' ')}`;
   throw new Refusal('invalid_input', message, { location: step.name, missing: [], invalid: ['answer'] });
 }
 
-function outputMisfit(step: StepOf<'execution'>, output: JsonObject): Misfit | undefined {
+function findOutputMismatch(step: StepOf<'execution'>, output: JsonObject): Mismatch | undefined {
   const what = `The output of ${step.script}`;
   try {
     checkJson(output, what, 'invalid_output');
@@ -54,7 +54,7 @@ function outputMisfit(step: StepOf<'execution'>, output: JsonObject): Misfit | u
     if (!(error instanceof Refusal)) throw error;
     return { message: error.message, missing: [], invalid: (error.detail.invalid ?? []) as string[] };
   }
-  return misfitOf(output, shapeOfFields(step.outputs), what);
+  return findMismatch(output, shapeOfFields(step.outputs), what);
 }
 
 /** Output that does not fit is the script's fault and not the caller's, so it fails the step. */
@@ -71,7 +71,7 @@ export function recordScript(step: StepOf<'execution'>, input: JsonObject, answe
     return failed({ ...report, message, ...(report.stderr && { stderr: tail(report.stderr, LIMITS.stderrBytes) }) });
   }
   const { output, ...rest } = report;
-  const misfit = outputMisfit(step, output);
+  const misfit = findOutputMismatch(step, output);
   if (misfit) return failed({ error: 'invalid_output', ...misfit, ...rest });
   return { type: 'step', step: step.name, payload: { kind: 'execution', input, result: output, ...rest } };
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   choice,
@@ -12,8 +12,8 @@ import {
   task,
   validate,
 } from '../format/testing/skills.ts';
-import { firstLink, seal } from './chain.ts';
-import { forkOf } from './fork.ts';
+import { planFork } from './fork.ts';
+import { firstLink, seal } from './log/chain.ts';
 import { isOver } from './run.ts';
 import { Driver, IDENTITY, REVIEWER } from './testing/driver.ts';
 import { generatedInput, generatedMoves, generatedSteps, move } from './testing/generated.ts';
@@ -44,7 +44,7 @@ test('every log that the engine writes verifies, and so does a fork from any poi
     };
     const parent = play(new Driver(procedure, input));
     const { step } = parent.log[moves[0][0] % parent.log.length];
-    const command = forkOf(procedure, parent.run, parent.log, { at: step });
+    const command = planFork(procedure, parent.run, parent.log, { at: step });
     play(new Driver(procedure, command.input, command));
     if (command.inherited.length > 0) forks++;
   });
@@ -98,7 +98,7 @@ test.each([
 
 test('a fork cannot inherit a way round a step', () => {
   const parent = played();
-  const command = forkOf(procedure, parent.run, parent.log, { at: 'tell' });
+  const command = planFork(procedure, parent.run, parent.log, { at: 'tell' });
   const fork = new Driver(procedure, command.input, { ...command, inherited: command.inherited.toSpliced(1, 1) });
   expect(verifyLog(procedure, IDENTITY, fork.sealed, sha256).fault).toMatchObject({ entry: 2 });
 });

@@ -1,17 +1,17 @@
 import { LIMITS } from '../format/limits.ts';
 import type { Procedure } from '../format/procedure.ts';
 import type { Sha256 } from '../format/revision.ts';
-import { branchFor, outputsOf } from '../format/steps.ts';
+import { branchFor, getOutputs } from '../format/steps.ts';
 import { type Json, type JsonObject, own } from '../format/values.ts';
 import { quote } from '../format/wording.ts';
-import { findBreak, type RunIdentity, type SealedEntry, unseal } from './chain.ts';
 import type { Command } from './commands.ts';
 import { advance, start } from './engine.ts';
-import { type Entry, type Event, eventSchema, REPORTED_FAILURES, stampSchema } from './events.ts';
-import { misfitOf, shapeOfFields, shapeOfQuestions } from './fit.ts';
-import { inheritanceOf } from './fork.ts';
-import { ENTRIES_TO_RECOVER } from './recorder.ts';
-import { applyEntry, blankRun, inputsFor, isOver, leaseOf, producedBy, type Run } from './run.ts';
+import { inheritedSteps } from './fork.ts';
+import { findBreak, type RunIdentity, type SealedEntry, unseal } from './log/chain.ts';
+import { type Entry, type Event, eventSchema, REPORTED_FAILURES, stampSchema } from './log/events.ts';
+import { ENTRIES_TO_RECOVER } from './log/recorder.ts';
+import { applyEntry, blankRun, getLease, inputsFor, isOver, producedBy, type Run } from './run.ts';
+import { findMismatch, shapeOfFields, shapeOfQuestions } from './values/fit.ts';
 
 export interface LogFault {
   /** The number of the first entry that is wrong. */
@@ -89,7 +89,7 @@ function dueNext(procedure: Procedure, run: Run, log: readonly Entry[], sha256: 
   const context = { actor: entry.actor, at: entry.at, sha256 };
   if (entry.type === 'start' && run.version === 0) {
     const end = log.findIndex(({ type }, seq) => seq > 0 && type !== 'inherited');
-    const inherited = entry.payload.parent ? inheritanceOf(log.slice(1, end < 0 ? undefined : end)) : [];
+    const inherited = entry.payload.parent ? inheritedSteps(log.slice(1, end < 0 ? undefined : end)) : [];
     return start(procedure, run, { ...entry.payload, inherited, claim: false }, context).entries;
   }
   if (entry.type === 'failure' && entry.payload.failure.error !== 'lease_lapsed') {
@@ -118,7 +118,7 @@ function commandBehind(entry: Entry, run: Run): Command {
       const { kind, result, attribution, approval, seconds, host } = entry.payload;
       if (kind === 'execution') {
         const answer = { output: result, seconds, host } as JsonObject;
-        return { ...answering, version: leaseOf(run)?.version ?? run.version, answer };
+        return { ...answering, version: getLease(run)?.version ?? run.version, answer };
       }
       const answer = kind === 'decision' ? result.answers : result.answer;
       const claimed = run.phase.kind === 'review' ? undefined : attribution;
@@ -134,7 +134,7 @@ function assertMayFail(procedure: Procedure, run: Run, { actor, payload }: Extra
   const possible =
     error === 'limit_exceeded'
       ? !resumable && run.version + ENTRIES_TO_RECOVER > LIMITS.logEntries
-      : resumable && REPORTED_FAILURES.some((kind) => kind === error) && leaseOf(run)?.holder.id === actor.id;
+      : resumable && REPORTED_FAILURES.some((kind) => kind === error) && getLease(run)?.holder.id === actor.id;
   if (!possible || isOver(run))
     throw new Error(`Step ${quote(run.step)} of ${procedure.meta.name} could not fail with "${error}" here.`);
 }
@@ -158,8 +158,8 @@ function assertInheritable(procedure: Procedure, run: Run, entry: Extract<Entry,
   const fits = (): boolean => {
     if (step.kind === 'end') return false;
     if (step.kind === 'router') return result.to === own(step.branches, branchFor(read[step.branch_on] as Json));
-    const shape = step.kind === 'decision' ? shapeOfQuestions(step.questions) : shapeOfFields(outputsOf(step));
-    return !misfitOf(producedBy(step, result), shape, 'The result');
+    const shape = step.kind === 'decision' ? shapeOfQuestions(step.questions) : shapeOfFields(getOutputs(step));
+    return !findMismatch(producedBy(step, result), shape, 'The result');
   };
   if (entry.step !== step.name || kind !== step.kind || JSON.stringify(input) !== JSON.stringify(read) || !fits())
     throw new Error(`The step that it inherits is not one that ${quote(step.name)} could have made.`);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { readText } from './read/text.ts';
 import { RUNTIME_BLOCK } from './runtime-block.ts';
 import { readExample, sha256, valid } from './testing/skills.ts';
-import { readText } from './text.ts';
 import { validateSkill } from './validate.ts';
 
 describe.each(['billing-support', 'incident-response', 'expense-approval'])('%s', (name) => {

@@ -78,7 +78,7 @@ function alsoFolders(paths: readonly string[]): Set<string> {
 }
 
 /** A file's base name less its last extension: what templates and scripts call an asset. */
-export const stemOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)\.[^.]+$/, '');
+export const fileStem = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)\.[^.]+$/, '');
 
 /** A `.env` file holds its author's keys. A sample of one is for sharing. */
 export const holdsSecrets = (path: string): boolean =>

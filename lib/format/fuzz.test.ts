@@ -1,13 +1,13 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkFiles, pathFault } from './files.ts';
-import { applySpec } from './format-spec.ts';
 import { isError } from './issues.ts';
-import { parseTemplate, renderTemplate } from './template.ts';
+import { parseSection } from './read/yaml-section.ts';
+import { applySpec } from './template/format-spec.ts';
+import { parseTemplate, renderTemplate } from './template/template.ts';
 import { fuzz, textOf } from './testing/fuzz.ts';
 import { readExample, sha256 } from './testing/skills.ts';
 import { validateSkill } from './validate.ts';
-import { parseSection } from './yaml-section.ts';
 
 const YAML = textOf(
   ...[

@@ -1,4 +1,4 @@
-import type { Position } from './text.ts';
+import type { Position } from './read/text.ts';
 
 export const SKILL_MD = 'SKILL.md';
 

@@ -1,10 +1,10 @@
 import { approvalSteps, isForWorkers } from './controls.ts';
-import { stemOf } from './files.ts';
-import type { Frontmatter } from './frontmatter.ts';
+import { fileStem } from './files.ts';
+import type { Frontmatter } from './read/frontmatter.ts';
+import { readText } from './read/text.ts';
 import type { Body, Step, StepOf } from './schema.ts';
-import { canonicalBranch, keyTypes, resourcesOf } from './steps.ts';
-import { parseTemplate, renderTemplate, type Template } from './template.ts';
-import { readText } from './text.ts';
+import { canonicalBranch, getResources, keyTypes } from './steps.ts';
+import { parseTemplate, renderTemplate, type Template } from './template/template.ts';
 import type { JsonObject } from './values.ts';
 
 /**
@@ -32,7 +32,7 @@ export function define(frontmatter: Frontmatter, body: Body): Definition {
 
 /** The files whose text the engine needs: templates and assets. */
 export function textPaths({ steps }: Definition): string[] {
-  const resources = steps.flatMap(resourcesOf).filter(({ role }) => role === 'template' || role === 'asset');
+  const resources = steps.flatMap(getResources).filter(({ role }) => role === 'template' || role === 'asset');
   return [...new Set(resources.map(({ path }) => path))];
 }
 
@@ -81,13 +81,13 @@ export class Procedure {
     return step;
   }
 
-  assetsOf(step: StepOf<'execution' | 'client_task'>): Record<string, string> {
-    return Object.fromEntries(step.assets.map((path) => [stemOf(path), this.#texts.get(path) ?? '']));
+  readAssets(step: StepOf<'execution' | 'client_task'>): Record<string, string> {
+    return Object.fromEntries(step.assets.map((path) => [fileStem(path), this.#texts.get(path) ?? '']));
   }
 
   renderTask(step: StepOf<'client_task'>, inputs: JsonObject): { text: string; warnings: string[] } {
     const template = this.#templates.get(step.template) ?? parseTemplate(this.#texts.get(step.template) ?? '');
     this.#templates.set(step.template, template);
-    return renderTemplate(template, { ...inputs, assets: this.assetsOf(step), meta: this.meta });
+    return renderTemplate(template, { ...inputs, assets: this.readAssets(step), meta: this.meta });
   }
 }

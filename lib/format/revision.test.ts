@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { isSkipped } from './files.ts';
-import { manifestOf, parseRef, revisionOf } from './revision.ts';
+import { buildManifest, hashManifest, parseRef } from './revision.ts';
 import { folderOf, sha256 } from './testing/skills.ts';
 
 const { files } = folderOf({ 'SKILL.md': 'a', 'scripts/x.py': 'b' });
-const revision = (of) => revisionOf(manifestOf(of, sha256), sha256);
+const revision = (of) => hashManifest(buildManifest(of, sha256), sha256);
 
 test("the format's test vector", () => {
   expect(revision(files)).toBe('a0c9a747cf905794');
@@ -25,7 +25,7 @@ test.each([
 test('paths sort by code point, and not by UTF-16 unit or locale', () => {
   const sorted = ['B', 'a', 'a-b', 'a/b', 'ｚ', '😀', '😁'];
   const folder = folderOf(Object.fromEntries(sorted.toReversed().map((path) => [path, ''])));
-  expect(manifestOf(folder.files, sha256).map(({ path }) => path)).toEqual(sorted);
+  expect(buildManifest(folder.files, sha256).map(({ path }) => path)).toEqual(sorted);
 });
 
 test('only the litter of tools is left out of a revision', () => {

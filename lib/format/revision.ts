@@ -19,10 +19,10 @@ function byCodePoint({ path: a }: { path: string }, { path: b }: { path: string 
   return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
 }
 
-export const manifestOf = (files: readonly SkillFile[], sha256: Sha256): ManifestEntry[] =>
+export const buildManifest = (files: readonly SkillFile[], sha256: Sha256): ManifestEntry[] =>
   files.map(({ path, bytes, mode }) => ({ path, size: bytes.length, sha256: sha256(bytes), mode })).sort(byCodePoint);
 
-export const revisionOf = (manifest: readonly ManifestEntry[], sha256: Sha256): string =>
+export const hashManifest = (manifest: readonly ManifestEntry[], sha256: Sha256): string =>
   sha256(
     manifest
       .toSorted(byCodePoint)

@@ -7,7 +7,7 @@ const ANSWER_TYPES = { noul: 'boolean', choice: 'string', score: 'integer' } as 
 /** A noul's threshold is a margin around 0.5; the others' is a confidence. */
 const DEFAULT_THRESHOLDS = { noul: 0.15, choice: 0.6, score: 0.6 } as const;
 
-export const thresholdOf = (step: StepOf<'decision'>, name: string, question: Question): number =>
+export const getThreshold = (step: StepOf<'decision'>, name: string, question: Question): number =>
   own(step.thresholds, name) ?? DEFAULT_THRESHOLDS[question.type];
 
 /** Every value that answers a question. */
@@ -16,22 +16,22 @@ export function answersTo(question: Question): Json[] {
   return question.type === 'choice' ? Object.keys(question.criteria) : question.criteria.map((_, level) => level);
 }
 
-export const inputsOf = (step: Step): readonly Field[] => (step.kind === 'router' ? [] : step.inputs);
+export const getInputs = (step: Step): readonly Field[] => (step.kind === 'router' ? [] : step.inputs);
 
 /** The keys that a step adds to the state. */
-export function outputsOf(step: Step): readonly Field[] {
+export function getOutputs(step: Step): readonly Field[] {
   if (step.kind !== 'decision') return 'outputs' in step ? step.outputs : [];
   return Object.entries(step.questions).map(([name, { type }]) => ({ name, type: ANSWER_TYPES[type] }));
 }
 
 /** The ways out of a step. Only a router's have a value. */
-export function exitsOf(step: Step): { value: string | null; to: string }[] {
+export function getExits(step: Step): { value: string | null; to: string }[] {
   if (step.kind === 'end') return [];
   if (step.kind !== 'router') return [{ value: null, to: step.inputs_to }];
   return Object.entries(step.branches).map(([value, to]) => ({ value, to }));
 }
 
-export const successorsOf = (step: Step): string[] => exitsOf(step).map(({ to }) => to);
+export const getSuccessors = (step: Step): string[] => getExits(step).map(({ to }) => to);
 
 export interface Resource {
   path: string;
@@ -41,7 +41,7 @@ export interface Resource {
   at: Path;
 }
 
-export function resourcesOf(step: Step): Resource[] {
+export function getResources(step: Step): Resource[] {
   if (step.kind !== 'execution' && step.kind !== 'client_task') return [];
   const assets = step.assets.map(
     (path, index): Resource => ({ path, role: 'asset', description: null, at: ['assets', index] }),
@@ -68,7 +68,7 @@ export function canonicalBranch(key: string, type: ValueType | undefined): strin
 
 /** The type of every key: the start's inputs, then what each step adds. */
 export function keyTypes(steps: readonly Step[]): Map<string, ValueType> {
-  const fields = [...steps.slice(0, 1).flatMap(inputsOf), ...steps.flatMap(outputsOf)];
+  const fields = [...steps.slice(0, 1).flatMap(getInputs), ...steps.flatMap(getOutputs)];
   return new Map(fields.toReversed().map(({ name, type }) => [name, type]));
 }
 

@@ -1,21 +1,21 @@
-import { readBody } from './body.ts';
-import { checkData } from './check-data.ts';
-import { checkBranches, checkGraph } from './check-graph.ts';
-import { checkTemplates } from './check-templates.ts';
-import { checkCommands, checkRequires, checkResources, checkThresholds, type FileBytes } from './check-uses.ts';
+import { checkData } from './check/data.ts';
+import { checkBranches, checkGraph } from './check/graph.ts';
+import { checkTemplates } from './check/templates.ts';
+import { checkCommands, checkRequires, checkResources, checkThresholds, type FileBytes } from './check/uses.ts';
 import { checkControls } from './controls.ts';
 import { checkFiles, type SkillFolder } from './files.ts';
-import { checkFrontmatter, declaredVersion, type Frontmatter } from './frontmatter.ts';
 import { fileIssue, type Issue, isError, SKILL_MD } from './issues.ts';
 import { inMib, LIMITS } from './limits.ts';
 import { define, Procedure } from './procedure.ts';
+import { readBody } from './read/body.ts';
+import { checkFrontmatter, declaredVersion, type Frontmatter } from './read/frontmatter.ts';
+import { findBody, findFrontmatter, type Section } from './read/sections.ts';
+import { readText } from './read/text.ts';
+import { parseSection } from './read/yaml-section.ts';
 import type { Sha256 } from './revision.ts';
 import type { Body } from './schema.ts';
-import { findBody, findFrontmatter, type Section } from './sections.ts';
-import { readText } from './text.ts';
 import { isObject } from './values.ts';
 import { FORMAT_VERSION } from './version.ts';
-import { parseSection } from './yaml-section.ts';
 
 export interface Validation {
   issues: Issue[];

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fuzz, textOf } from '../format/testing/fuzz.ts';
 import { quote } from '../format/wording.ts';

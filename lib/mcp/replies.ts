@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { ErrorOutcome, RunOutcome } from '../client/index.ts';
-import { expectedAnswer } from '../engine/fit.ts';
+import { expectedAnswer } from '../engine/values/fit.ts';
 import { typePhrase } from '../format/values.ts';
 
 /** What an agent should do now: a sentence, and the call that follows it, with `<…>` where it must fill in. */

@@ -1,4 +1,4 @@
-import { APICallError, type LanguageModelV3CallOptions, type SharedV3Warning } from '@ai-sdk/provider';
+import { APICallError, type LanguageModelV4CallOptions, type SharedV4Warning } from '@ai-sdk/provider';
 import { maskerFor } from '../host/mask.ts';
 import type { Env } from '../host/paths.ts';
 import type { ChatModel, ChatReply, ChatRequest } from './chat-types.ts';
@@ -34,7 +34,7 @@ const WIRES: Record<Protocol, () => Promise<Connect>> = {
 
 const THINKING = /^\s*<think>(.*?)<\/think>\s*/s;
 
-function warningText(warning: SharedV3Warning): string {
+function warningText(warning: SharedV4Warning): string {
   return warning.type === 'other' ? warning.message : (warning.details ?? `${warning.feature} is not supported`);
 }
 
@@ -85,7 +85,7 @@ function failureOf(error: unknown, { baseUrl }: Endpoint): Failure {
   return { message: `failed: ${message}`, passing: false };
 }
 
-function callOf(request: ChatRequest, protocol: Protocol): LanguageModelV3CallOptions {
+function callOf(request: ChatRequest, protocol: Protocol): LanguageModelV4CallOptions {
   const { messages, temperature, topP, json, open } = request;
   // llama.cpp holds a reply to nothing unless it has a schema.
   const takesSchema = !open || protocol === 'compatible' || protocol === 'ollama';

@@ -1,5 +1,5 @@
-import type { AttributionInput } from '../engine/events.ts';
-import { parseJson } from '../engine/json.ts';
+import type { AttributionInput } from '../engine/log/events.ts';
+import { parseJson } from '../engine/values/json.ts';
 import type { Json } from '../format/values.ts';
 import type { ChatMessage, ChatModel, ChatReply, ChatRequest } from './chat-types.ts';
 import { ModelError } from './model-error.ts';

@@ -1,4 +1,4 @@
-import { misfitOf, shapeOfFields } from '../engine/fit.ts';
+import { findMismatch, shapeOfFields } from '../engine/values/fit.ts';
 import { isObject, type JsonObject, typePhrase, type ValueType } from '../format/values.ts';
 import type { ChatModel } from './chat-types.ts';
 import type { ModelAnswer } from './decisions/decision-model.ts';
@@ -88,7 +88,7 @@ export class TaskAgent {
         if (unread.delete(read)) conversation.say(`${read}:\n\n${await request.read(read)}`);
         else conversation.correct('That is no reference of this task, or you have read it already.');
       } else if (isObject(outputs)) {
-        const misfit = misfitOf(outputs, shape, '"outputs"');
+        const misfit = findMismatch(outputs, shape, '"outputs"');
         if (!misfit) return { answer: outputs, attribution: conversation.attribution };
         conversation.correct(misfit.message);
       } else conversation.correct('The reply must have "result", holding "outputs", "read" or "decline".');

@@ -21,7 +21,7 @@ export interface PageQuery {
 }
 
 /** `rows` holds one more than the limit where a further page exists. */
-export function pageOf<Item>(rows: readonly Item[], limit: number, cursorAfter: (last: Item) => string): Page<Item> {
+export function toPage<Item>(rows: readonly Item[], limit: number, cursorAfter: (last: Item) => string): Page<Item> {
   const items = rows.slice(0, limit);
   const last = items.at(-1);
   return { items, next: rows.length > limit && last !== undefined ? cursorAfter(last) : null };

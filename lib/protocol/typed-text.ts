@@ -1,6 +1,6 @@
-import { expectedAnswer } from '../engine/fit.ts';
-import { checkJson, parseJson } from '../engine/json.ts';
 import { Refusal } from '../engine/refusal.ts';
+import { expectedAnswer } from '../engine/values/fit.ts';
+import { checkJson, parseJson } from '../engine/values/json.ts';
 import type { Question } from '../format/schema.ts';
 import { hasType, type Json, readBoolean, readNumber, typePhrase, type ValueType } from '../format/values.ts';
 

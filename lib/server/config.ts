@@ -4,8 +4,8 @@ import { parse as parseToml, TomlError } from 'smol-toml';
 import { Refusal } from '../engine/refusal.ts';
 import { readStepTimeout } from '../engine/step-timeout.ts';
 import type { Path } from '../format/issues.ts';
-import { faultsOf } from '../format/schema-faults.ts';
-import { NO_BREAK_SPACE, NO_BREAK_SPACE_FIX, readText } from '../format/text.ts';
+import { describeFaults } from '../format/read/schema-faults.ts';
+import { NO_BREAK_SPACE, NO_BREAK_SPACE_FIX, readText } from '../format/read/text.ts';
 import { isObject, own } from '../format/values.ts';
 import { isFolder, readIfPresent } from '../host/files.ts';
 import { isLoopback } from '../host/owner-token.ts';
@@ -116,7 +116,7 @@ export function loadConfig(flags: Flags, environment: Env): ServerConfig {
   const parsed = settingsSchema.safeParse(tables, { jitless: true });
   if (!parsed.success) {
     const keysAt = ([table]: Path): string[] => Object.keys(table ? (own(TABLES, String(table))?.shape ?? {}) : TABLES);
-    const faults = faultsOf(parsed.error, tables, keysAt).map(({ path: at, message }) => {
+    const faults = describeFaults(parsed.error, tables, keysAt).map(({ path: at, message }) => {
       const home = SOURCES.find(({ table, key }) => key === at.at(-1) && table !== at[0])?.table;
       return `${place(at)}: ${home ? `"${at.at(-1)}" belongs under [${home}].` : message}`;
     });

@@ -3,4 +3,5 @@ export type Clock = () => number;
 
 export const DAY_SECONDS = 86_400;
 
-export const timeOf = (clock: Clock, secondsAhead = 0): string => new Date(clock() + secondsAhead * 1000).toISOString();
+export const isoTime = (clock: Clock, secondsAhead = 0): string =>
+  new Date(clock() + secondsAhead * 1000).toISOString();

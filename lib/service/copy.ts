@@ -1,14 +1,14 @@
-import { findBreak, unseal } from '../engine/chain.ts';
+import { findBreak, unseal } from '../engine/log/chain.ts';
 import { Refusal } from '../engine/refusal.ts';
 import type { Definition } from '../format/procedure.ts';
 import { revisionId } from '../format/revision.ts';
 import { sha256 } from '../host/crypto.ts';
-import type { AdminEntry } from '../protocol/access.ts';
+import type { AdminEntry } from '../protocol/access/access.ts';
 import { everyPage } from '../protocol/paging.ts';
 import type { NameRecord, RevisionRef, RunRow, Store, Write } from '../store/store.ts';
+import { resolvedRevision } from './catalog/resolve.ts';
 import { NO_TALLY, tallyAfter } from './governance/tally.ts';
-import { eachLog } from './logs.ts';
-import { resolvedOf } from './resolve.ts';
+import { eachLog } from './runs/logs.ts';
 
 export interface Copied {
   revisions: number;
@@ -27,7 +27,7 @@ interface Snapshot {
 }
 
 /** The catalog and access at one epoch: if they change while being read, they are read again. */
-async function snapshotOf(store: Store): Promise<Snapshot> {
+async function readSnapshot(store: Store): Promise<Snapshot> {
   for (;;) {
     const epoch = await store.epoch();
     const names: NameRecord[] = [];
@@ -47,7 +47,7 @@ async function snapshotOf(store: Store): Promise<Snapshot> {
   }
 }
 
-async function contentOf({ catalog }: Store, ref: RevisionRef): Promise<Write> {
+async function readContent({ catalog }: Store, ref: RevisionRef): Promise<Write> {
   const [definition, manifest, files] = await Promise.all([
     catalog.definition(ref),
     catalog.manifest(ref),
@@ -73,13 +73,13 @@ async function copyCatalog(
       put: 'name',
       name: record.name,
       pinned: record.pinned,
-      resolved: resolvedOf(record)?.revision ?? null,
+      resolved: resolvedRevision(record)?.revision ?? null,
     }),
   );
   for (const entry of log) {
     const found = published.get(entry.seq);
     const writes: Write[] = found
-      ? [await contentOf(from, { name: found.name, revision: found.record.revision }), { put: 'revision', ...found }]
+      ? [await readContent(from, { name: found.name, revision: found.record.revision }), { put: 'revision', ...found }]
       : [];
     if (!(await to.change(entry, entry === log.at(-1) ? [...writes, ...nameWrites, ...others] : writes)))
       throw written();
@@ -109,7 +109,7 @@ export async function copyStore(
   for await (const receipts of everyPage((cursor) => from.runs.receipts({ limit: PAGE, cursor })))
     await to.runs.putReceipts(receipts);
   const [newest] = (await from.runs.list({ limit: 1 })).items;
-  const snapshot = await snapshotOf(from);
+  const snapshot = await readSnapshot(from);
   await copyCatalog(from, to, snapshot, () => onProgress({ ...copied, revisions: ++copied.revisions }));
 
   const revisions = new Set(

@@ -1,7 +1,7 @@
 import type { Counter, Histogram, Registry } from 'prom-client';
 import type { RunRow } from '../store/store.ts';
-import { type Caller, demand } from './caller.ts';
-import type { LiveRuns } from './live-runs.ts';
+import { type Caller, demand } from './access/caller.ts';
+import type { LiveRuns } from './runs/live-runs.ts';
 
 interface Instruments {
   registry: Registry;

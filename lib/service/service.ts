@@ -1,22 +1,22 @@
 import type { KeyObject } from 'node:crypto';
 import type { Store } from '../store/store.ts';
-import { Access } from './access.ts';
-import { Audit } from './audit.ts';
-import { Catalog } from './catalog.ts';
-import { type Clock, DAY_SECONDS, timeOf } from './clock.ts';
-import { Directory } from './directory.ts';
-import { Events } from './events.ts';
+import { Access } from './access/access.ts';
+import { Directory } from './access/directory.ts';
+import type { TokenSettings } from './access/identities.ts';
+import { Sessions } from './access/sessions.ts';
+import { Catalog } from './catalog/catalog.ts';
+import { Procedures } from './catalog/procedures.ts';
+import { Publishing } from './catalog/publishing.ts';
+import { type Clock, DAY_SECONDS, isoTime } from './clock.ts';
+import { Audit } from './evidence/audit.ts';
+import { Replay } from './evidence/replay.ts';
 import { Governance } from './governance/governance.ts';
-import type { TokenSettings } from './identities.ts';
-import { LiveRuns } from './live-runs.ts';
 import { Metrics } from './metrics.ts';
-import { Procedures } from './procedures.ts';
-import { Publishing } from './publishing.ts';
-import { Replay } from './replay.ts';
-import { RunCommands } from './run-commands.ts';
-import { RunQueries } from './run-queries.ts';
-import { Sessions } from './sessions.ts';
-import { Workers } from './workers.ts';
+import { RunCommands } from './runs/commands.ts';
+import { Events } from './runs/events.ts';
+import { LiveRuns } from './runs/live-runs.ts';
+import { RunQueries } from './runs/queries.ts';
+import { Workers } from './runs/workers.ts';
 
 export interface ServiceOptions {
   tokens: TokenSettings;
@@ -53,7 +53,7 @@ export async function openService(
 ): Promise<Service> {
   const directory = new Directory(store, tokens, clock);
   const procedures = new Procedures(store);
-  const parts = { store, directory, procedures, live: new LiveRuns(store, procedures, clock), clock, defaultTimeout };
+  const deps = { store, directory, procedures, live: new LiveRuns(store, procedures, clock), clock, defaultTimeout };
   const access = new Access(store, directory, clock);
   await access.addBuiltIns();
   return {
@@ -61,18 +61,18 @@ export async function openService(
     directory,
     catalog: new Catalog(store, directory, procedures),
     publishing: new Publishing(store, directory, clock),
-    commands: new RunCommands(parts),
-    runs: new RunQueries(parts),
-    workers: new Workers(parts),
+    commands: new RunCommands(deps),
+    runs: new RunQueries(deps),
+    workers: new Workers(deps),
     access,
     sessions: new Sessions(store, directory, clock),
-    governance: new Governance(parts),
-    replay: new Replay(parts),
-    audit: new Audit(parts, auditKey),
-    events: new Events(parts),
-    metrics: new Metrics(parts.live),
+    governance: new Governance(deps),
+    replay: new Replay(deps),
+    audit: new Audit(deps, auditKey),
+    events: new Events(deps),
+    metrics: new Metrics(deps.live),
     async tidy() {
-      const dayAgo = timeOf(clock, -DAY_SECONDS);
+      const dayAgo = isoTime(clock, -DAY_SECONDS);
       await Promise.all([
         store.runs.forgetReceipts(dayAgo),
         store.access.forgetExpired(dayAgo),

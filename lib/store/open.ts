@@ -1,5 +1,4 @@
 import { Refusal } from '../engine/refusal.ts';
-import { errorCode } from '../host/files.ts';
 import type { Neo4jSettings } from './neo4j/graph.ts';
 import type { Store } from './store.ts';
 
@@ -10,14 +9,6 @@ export const describeBackend = (backend: Backend): string =>
     ? `neo4j at ${backend.uri}${backend.database ? `, database ${backend.database}` : ''}`
     : `filesystem at ${backend.root}`;
 
-const isBindingFault = (error: Error): boolean =>
-  error.message.includes('better_sqlite3.node') || /^ERR_DLOPEN/.test(errorCode(error) ?? '');
-
-const whyNot = (error: Error): string =>
-  isBindingFault(error)
-    ? "SQLite's binding is missing, or does not load in this Node. Run `aip self update` or, in a checkout or a project, `npm rebuild better-sqlite3`."
-    : error.message;
-
 /** Only the backend in use is loaded. */
 export async function openStore(backend: Backend): Promise<Store> {
   try {
@@ -26,7 +17,7 @@ export async function openStore(backend: Backend): Promise<Store> {
   } catch (error) {
     throw new Refusal(
       'unavailable',
-      `The store (${describeBackend(backend)}) cannot be opened. ${whyNot(error as Error)}`,
+      `The store (${describeBackend(backend)}) cannot be opened. ${(error as Error).message}`,
     );
   }
 }

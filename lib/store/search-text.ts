@@ -23,7 +23,7 @@ export const unfinishedWord = (words: readonly string[]): string | undefined =>
     .filter((word) => word.length >= SHORTEST_PREFIX)
     .map(indexable)[0];
 
-export const searchTextOf = ({
+export const buildSearchText = ({
   frontmatter,
   purpose,
   trigger_when,

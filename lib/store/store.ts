@@ -1,15 +1,15 @@
-import type { SealedEntry } from '../engine/chain.ts';
-import type { Entry } from '../engine/events.ts';
+import type { SealedEntry } from '../engine/log/chain.ts';
+import type { Entry } from '../engine/log/events.ts';
 import type { Awaited, RunStatus } from '../engine/run.ts';
 import type { SkillFile } from '../format/files.ts';
 import type { Definition } from '../format/procedure.ts';
 import type { ManifestEntry } from '../format/revision.ts';
 import type { JsonObject } from '../format/values.ts';
-import type { AdminEntry, AdminLogQuery, Principal } from '../protocol/access.ts';
-import type { RevisionSummary, SearchHit } from '../protocol/catalog.ts';
+import type { AdminEntry, AdminLogQuery, Principal } from '../protocol/access/access.ts';
+import type { Scope } from '../protocol/access/scopes.ts';
+import type { RevisionSummary, SearchHit } from '../protocol/catalog/catalog.ts';
 import type { Page, PageQuery } from '../protocol/paging.ts';
-import type { RunSummary, Worker } from '../protocol/runs.ts';
-import type { Scope } from '../protocol/scopes.ts';
+import type { RunSummary, Worker } from '../protocol/runs/runs.ts';
 
 /**
  * A store keeps records and decides races; every rule lives in the service. A write's promise
@@ -148,7 +148,7 @@ export interface Tally {
 }
 
 /** Opens a key whose sum also names its runs. Alone, it is the one key of a run that has no tally. */
-export const NOTED = '!';
+export const LISTS_RUNS = '!';
 
 /** All that one call does to one run. */
 export interface Append {
@@ -235,7 +235,7 @@ export interface Sum extends RevisionRef {
   total: number;
   /** The position of the newest run that has the key. */
   last: number;
-  /** In no order. Empty unless the key is `NOTED`. */
+  /** In no order. Empty unless the key is `LISTS_RUNS`. */
   runs: RunGroup['newest'];
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { byText } from '../../format/text.ts';
+import { byText } from '../../format/read/text.ts';
 import { Results } from '../lua/vm.ts';
 import { flag, list, settings, text, texts } from '../values.ts';
 import { normalise, pathInfo } from '../workspace/file-info.ts';

@@ -6,7 +6,7 @@ import { ENCODINGS } from './hash.ts';
 /** Versions 1 and 6 count tenths of a microsecond from 1582. */
 const GREGORIAN_OFFSET_MS = 12_219_292_800_000;
 
-function timeOf(id: string): number | undefined {
+function isoTime(id: string): number | undefined {
   if (!validate(id)) return undefined;
   const [low = '', middle = '', high = ''] = id.split('-');
   if (version(id) === 7) return Number.parseInt(low + middle, 16);
@@ -24,5 +24,5 @@ export const uuid: ApiModule = {
       ]),
     ),
   ),
-  to_time_epoch_ms: define({ id: text.nullish() }, ({ id }) => timeOf(id ?? '')),
+  to_time_epoch_ms: define({ id: text.nullish() }, ({ id }) => isoTime(id ?? '')),
 };

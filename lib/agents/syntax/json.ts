@@ -1,6 +1,6 @@
 import { parse } from 'lossless-json';
 import { LIMITS } from '../../format/limits.ts';
-import { positionAt } from '../../format/text.ts';
+import { positionAt } from '../../format/read/text.ts';
 import { fail, messageOf, reading } from '../errors.ts';
 import { exactFloat, exactInteger, isIntegerText } from '../values.ts';
 

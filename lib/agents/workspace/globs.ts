@@ -1,7 +1,7 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { glob } from 'tinyglobby';
-import { byText } from '../../format/text.ts';
+import { byText } from '../../format/read/text.ts';
 import { kindOf } from '../target.ts';
 import type { Workspace } from './workspace.ts';
 import { DRAFT_SUFFIX } from './writes.ts';

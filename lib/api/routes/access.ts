@@ -11,7 +11,7 @@ import {
   signInLinkSchema,
   tokenSchema,
   whoAmISchema,
-} from '../../protocol/access.ts';
+} from '../../protocol/access/access.ts';
 import { paged, type Route, route } from '../route.ts';
 
 export const accessRoutes: Route[] = [

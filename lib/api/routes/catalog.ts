@@ -18,7 +18,7 @@ import {
   revisionInfoSchema,
   searchHitSchema,
   searchQuery,
-} from '../../protocol/catalog.ts';
+} from '../../protocol/catalog/catalog.ts';
 import { paged, type Route, route } from '../route.ts';
 
 /** Base64 takes four bytes for three, and each file has a path. */
@@ -88,8 +88,8 @@ export const catalogRoutes: Route[] = [
     async handle({ service, caller, param, query }) {
       if (!query.archive) return service.catalog.manifest(caller, param('ref'));
       const { name, revision, manifest, files } = await service.catalog.contents(caller, param('ref'));
-      const { archiveOf } = await import('../archive.ts');
-      return download(archiveOf({ name, revision, files: manifest }, files), 'application/x-tar', `${name}.tar`);
+      const { createArchive } = await import('../archive.ts');
+      return download(createArchive({ name, revision, files: manifest }, files), 'application/x-tar', `${name}.tar`);
     },
   }),
   route({

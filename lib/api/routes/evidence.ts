@@ -1,12 +1,12 @@
 import { skillFile } from '../../host/upload.ts';
-import { auditKeySchema, EXPORT_MEDIA_TYPE, exportQuery } from '../../protocol/audit.ts';
-import { exportFileName } from '../../protocol/export-file-name.ts';
-import { replayQuery, replayReportSchema, replayRequest } from '../../protocol/replay.ts';
+import { auditKeySchema, EXPORT_MEDIA_TYPE, exportQuery } from '../../protocol/evidence/audit.ts';
+import { exportFileName } from '../../protocol/evidence/export-file-name.ts';
+import { replayQuery, replayReportSchema, replayRequest } from '../../protocol/evidence/replay.ts';
 import { type Route, route } from '../route.ts';
 import { download, UPLOAD_LIMIT } from './catalog.ts';
 
 /** Reads nothing until it is itself read. */
-const streamOf = (chunks: AsyncGenerator<Uint8Array>): ReadableStream<Uint8Array> =>
+const toStream = (chunks: AsyncGenerator<Uint8Array>): ReadableStream<Uint8Array> =>
   new ReadableStream(
     {
       async pull(controller) {
@@ -54,7 +54,7 @@ export const evidenceRoutes: Route[] = [
     query: exportQuery,
     async handle({ service, caller, query }) {
       const chunks = await service.audit.export(caller, query);
-      return download(streamOf(chunks), EXPORT_MEDIA_TYPE, exportFileName(query));
+      return download(toStream(chunks), EXPORT_MEDIA_TYPE, exportFileName(query));
     },
   }),
 ];

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { jsonObjectSchema } from '../../engine/events.ts';
+import { jsonObjectSchema } from '../../engine/log/events.ts';
 import { toCsv } from '../../protocol/csv.ts';
 import {
   governanceQuery,
   queryListingSchema,
   removedQuerySchema,
   storeQueryRequest,
-} from '../../protocol/governance.ts';
+} from '../../protocol/governance/governance.ts';
 import { type Route, route } from '../route.ts';
 
 export const governanceRoutes: Route[] = [

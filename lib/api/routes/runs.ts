@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { unseal } from '../../engine/chain.ts';
+import { unseal } from '../../engine/log/chain.ts';
 import { replySchema } from '../../engine/outcome-schema.ts';
 import {
   cancelRequest,
@@ -18,7 +18,7 @@ import {
   runsQuery,
   startRequest,
   workerSchema,
-} from '../../protocol/runs.ts';
+} from '../../protocol/runs/runs.ts';
 import { paged, type Route, route } from '../route.ts';
 
 export const runRoutes: Route[] = [

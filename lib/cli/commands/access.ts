@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Token } from '../../client/index.ts';
 import { configFile } from '../../host/paths.ts';
-import type { Scope } from '../../protocol/scopes.ts';
+import type { Scope } from '../../protocol/access/scopes.ts';
 import { localTime, print, printJson, printRows, tell } from '../output.ts';
 import { wholeNumber } from '../program.ts';
 import { SCOPE_HELP, scopeList } from './scopes.ts';

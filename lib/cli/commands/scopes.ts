@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { SCOPE_MEANINGS, SCOPES, type Scope } from '../../protocol/scopes.ts';
+import { SCOPE_MEANINGS, SCOPES, type Scope } from '../../protocol/access/scopes.ts';
 
 export const SCOPE_HELP = `\nScopes:\n${SCOPES.map((scope) => `  ${scope.padEnd(9)}${SCOPE_MEANINGS[scope]}`).join('\n')}`;
 

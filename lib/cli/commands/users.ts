@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Scope } from '../../protocol/scopes.ts';
+import type { Scope } from '../../protocol/access/scopes.ts';
 import { print, printRows } from '../output.ts';
 import { SCOPE_HELP, scopeList } from './scopes.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';

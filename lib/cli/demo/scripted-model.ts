@@ -1,4 +1,4 @@
-import type { AttributionInput } from '../../engine/events.ts';
+import type { AttributionInput } from '../../engine/log/events.ts';
 import type { Question } from '../../format/schema.ts';
 import { answersTo, branchFor } from '../../format/steps.ts';
 import type { Json, JsonObject } from '../../format/values.ts';

@@ -1,9 +1,9 @@
 import type { AuditReport, CaseResult, ExportReport, TestReport } from '../../client/index.ts';
 import { withCommas } from '../../format/limits.ts';
-import type { Calibration, ThresholdOption } from '../../protocol/calibration.ts';
-import { distinctOptions } from '../../protocol/distinct-options.ts';
-import type { ReplayReport } from '../../protocol/replay.ts';
-import { groupChanges } from '../../protocol/replay-groups.ts';
+import type { ReplayReport } from '../../protocol/evidence/replay.ts';
+import { groupChanges } from '../../protocol/evidence/replay-groups.ts';
+import type { Calibration, ThresholdOption } from '../../protocol/governance/calibration.ts';
+import { distinctOptions } from '../../protocol/governance/distinct-options.ts';
 import { indent, oneLine, paint, plain, table } from '../output.ts';
 
 const RUNS_SHOWN = 2;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { type Issue, isError } from '../../format/issues.ts';
 import { LIMITS } from '../../format/limits.ts';
-import { readText } from '../../format/text.ts';
+import { readText } from '../../format/read/text.ts';
 import { paint, plain } from '../output.ts';
 
 const EXCERPT_WIDTH = 72;

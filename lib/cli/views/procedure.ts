@@ -1,5 +1,5 @@
-import { byStep } from '../../protocol/by-step.ts';
-import type { ProcedureInfo } from '../../protocol/catalog.ts';
+import { byStep } from '../../protocol/catalog/by-step.ts';
+import type { ProcedureInfo } from '../../protocol/catalog/catalog.ts';
 import { indent, oneLine, paint, plain } from '../output.ts';
 
 export const section = (title: string, lines: readonly string[]): string[] =>

@@ -1,6 +1,6 @@
-import type { HistoryEntry } from '../../engine/events.ts';
+import type { HistoryEntry } from '../../engine/log/events.ts';
 import { type Json, type JsonObject, own } from '../../format/values.ts';
-import type { RunRecord } from '../../protocol/runs.ts';
+import type { RunRecord } from '../../protocol/runs/runs.ts';
 import { duration, indent, localTime, oneLine, paint, plain } from '../output.ts';
 import { section } from './procedure.ts';
 

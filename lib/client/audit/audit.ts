@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { quote } from '../../format/wording.ts';
 import { makeFolder } from '../../host/files.ts';
-import type { AuditKey } from '../../protocol/audit.ts';
+import type { AuditKey } from '../../protocol/evidence/audit.ts';
 import type { Connection } from '../connection.ts';
 import { AipError, NotFound, ServerError } from '../errors.ts';
 import { RUN_ID, RunFile, runFilePath } from '../runs/run-file.ts';
@@ -41,7 +41,7 @@ export class AuditClient {
     if (runs?.length === 0 || name === '') throw new AipError('invalid_request', 'There is nothing to export.');
     if (statSync(out, { throwIfNoEntry: false }))
       throw new AipError('conflict', `${out} exists, and is left as it is: an earlier export is evidence.`);
-    const { EXPORT_MEDIA_TYPE, MOST_RUNS_NAMED } = await import('../../protocol/audit.ts');
+    const { EXPORT_MEDIA_TYPE, MOST_RUNS_NAMED } = await import('../../protocol/evidence/audit.ts');
     if (runs && runs.length > MOST_RUNS_NAMED)
       throw new AipError(
         'limit_exceeded',
@@ -79,7 +79,7 @@ export class AuditClient {
   async verify(file: string, { key, against }: VerifyOptions = {}): Promise<ExportReport> {
     const [{ verifyExport }, { PUBLIC_KEY_PATTERN }] = await Promise.all([
       import('./verify-export.ts'),
-      import('../../protocol/audit.ts'),
+      import('../../protocol/evidence/audit.ts'),
     ]);
     const trusted = key?.trim().toLowerCase();
     if (trusted !== undefined && !PUBLIC_KEY_PATTERN.test(trusted))

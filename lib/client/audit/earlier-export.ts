@@ -1,6 +1,6 @@
-import type { SealedEntry } from '../../engine/chain.ts';
+import type { SealedEntry } from '../../engine/log/chain.ts';
 import { sha256 } from '../../host/crypto.ts';
-import type { LineOf } from '../../protocol/audit.ts';
+import type { LineOf } from '../../protocol/evidence/audit.ts';
 import { AipError } from '../errors.ts';
 import { readExport } from './export-file.ts';
 import type { AuditFault } from './report.ts';

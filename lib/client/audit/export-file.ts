@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { isSignedBy } from '../../host/signing.ts';
-import { type ExportLine, exportLineSchema, type LineOf, signedText } from '../../protocol/audit.ts';
+import { type ExportLine, exportLineSchema, type LineOf, signedText } from '../../protocol/evidence/audit.ts';
 
 const NEWLINE = 0x0a;
 

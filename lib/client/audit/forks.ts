@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { requestersOf } from '../../engine/approvals.ts';
-import { type SealedEntry, unseal } from '../../engine/chain.ts';
-import type { Entry, Parent } from '../../engine/events.ts';
-import { inheritanceOf } from '../../engine/fork.ts';
+import { getRequesterIds } from '../../engine/approvals.ts';
+import { inheritedSteps } from '../../engine/fork.ts';
+import { type SealedEntry, unseal } from '../../engine/log/chain.ts';
+import type { Entry, Parent } from '../../engine/log/events.ts';
 import type { Run } from '../../engine/run.ts';
 import { revisionId } from '../../format/revision.ts';
 import { sha256 } from '../../host/crypto.ts';
-import type { LineOf } from '../../protocol/audit.ts';
+import type { LineOf } from '../../protocol/evidence/audit.ts';
 import { readExport } from './export-file.ts';
 import type { AuditFault } from './report.ts';
 
@@ -22,7 +22,7 @@ interface ExportedRun {
 }
 
 const inheritanceHash = (log: readonly Entry[]): string =>
-  sha256(JSON.stringify([log[0]?.type === 'start' && log[0].payload.input, inheritanceOf(log)]));
+  sha256(JSON.stringify([log[0]?.type === 'start' && log[0].payload.input, inheritedSteps(log)]));
 
 /** What a fork has wrong about its parent, if anything. */
 function untruthIn(claim: Claim, { line, log }: ExportedRun): string | undefined {
@@ -35,7 +35,7 @@ function untruthIn(claim: Claim, { line, log }: ExportedRun): string | undefined
     const inherited = log[claim.version - 1]?.hash === claim.head && inheritanceHash(before) === claim.inheritance;
     if (start?.type !== 'start' || !inherited) return unlike;
     // A fork that needs requesters and has none fails on its own.
-    const requesters = requestersOf({ starter: start.actor, parent: start.payload.parent });
+    const requesters = getRequesterIds({ starter: start.actor, parent: start.payload.parent });
     if (!claim.requesters || isDeepStrictEqual(claim.requesters, requesters)) return undefined;
     return `Those whom it bars from approving are not the requesters of ${parent}.`;
   } catch {

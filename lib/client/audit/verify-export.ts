@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { SealedEntry } from '../../engine/chain.ts';
+import type { SealedEntry } from '../../engine/log/chain.ts';
 import { type LogFault, verifyLog } from '../../engine/verify.ts';
 import type { SkillFile } from '../../format/files.ts';
 import { formatIssue, isError } from '../../format/issues.ts';
 import type { Procedure } from '../../format/procedure.ts';
-import { manifestOf, revisionId, revisionOf } from '../../format/revision.ts';
+import { buildManifest, hashManifest, revisionId } from '../../format/revision.ts';
 import { validateSkill } from '../../format/validate.ts';
 import { sha256 } from '../../host/crypto.ts';
 import { skillFile } from '../../host/upload.ts';
-import type { LineOf } from '../../protocol/audit.ts';
-import { summaryOf } from '../../protocol/run-record.ts';
+import type { LineOf } from '../../protocol/evidence/audit.ts';
+import { summarizeRun } from '../../protocol/runs/record.ts';
 import { AipError } from '../errors.ts';
 import { EarlierExport } from './earlier-export.ts';
 import { type FileLine, readExport } from './export-file.ts';
@@ -18,7 +18,7 @@ import { type AuditFault, type ExportReport, MOST_FAULTS } from './report.ts';
 
 /** A revision's procedure, made from its files and nothing else; or why that cannot be done. */
 export function procedureIn(ref: { name: string; revision: string }, files: readonly SkillFile[]): Procedure | string {
-  if (revisionOf(manifestOf(files, sha256), sha256) !== ref.revision)
+  if (hashManifest(buildManifest(files, sha256), sha256) !== ref.revision)
     return `The files of ${revisionId(ref)} do not have that hash: they were changed.`;
   const { procedure, issues } = validateSkill({ name: ref.name, files, directories: ['source'] }, sha256);
   return procedure ?? `${revisionId(ref)} is not a valid skill. ${issues.filter(isError).map(formatIssue)[0]}`;
@@ -116,7 +116,7 @@ class Verifier {
         entry: Math.min(log.length, version),
         message: `The log has ${log.length} entries, and should have ${version}.`,
       };
-    if (!isDeepStrictEqual(summaryOf(procedure, run), summary))
+    if (!isDeepStrictEqual(summarizeRun(procedure, run), summary))
       return { entry: version - 1, message: 'The run is listed otherwise than its log adds up to.' };
 
     if (run.parent) this.#forks.add(run, run.parent, log);

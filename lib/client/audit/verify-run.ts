@@ -1,4 +1,4 @@
-import type { SealedEntry } from '../../engine/chain.ts';
+import type { SealedEntry } from '../../engine/log/chain.ts';
 import { type LogFault, verifyLog } from '../../engine/verify.ts';
 import { revisionId } from '../../format/revision.ts';
 import { sha256 } from '../../host/crypto.ts';

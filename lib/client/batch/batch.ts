@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { sha256 } from '../../host/crypto.ts';
 import { aipHome } from '../../host/paths.ts';
-import type { ProcedureInfo } from '../../protocol/catalog.ts';
+import type { ProcedureInfo } from '../../protocol/catalog/catalog.ts';
 import type { Connection } from '../connection.ts';
 import { AipError, type ErrorOutcome, RunError } from '../errors.ts';
 import type { ResumeOptions } from '../runs/driver.ts';

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { parseJson } from '../../engine/json.ts';
+import { parseJson } from '../../engine/values/json.ts';
 import { inMib } from '../../format/limits.ts';
-import { decodeUtf8 } from '../../format/text.ts';
+import { decodeUtf8 } from '../../format/read/text.ts';
 import { causeOf, errorCode } from '../../host/files.ts';
 import { type BatchFile, badBatch, type InputTypes, rowOf } from './row.ts';
 

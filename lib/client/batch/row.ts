@@ -1,6 +1,6 @@
-import { misfitOf, shapeOfFields } from '../../engine/fit.ts';
-import { checkJson } from '../../engine/json.ts';
 import { Refusal } from '../../engine/refusal.ts';
+import { findMismatch, shapeOfFields } from '../../engine/values/fit.ts';
+import { checkJson } from '../../engine/values/json.ts';
 import type { Json, JsonObject, ValueType } from '../../format/values.ts';
 import { AipError, errorOfKind } from '../errors.ts';
 
@@ -23,7 +23,7 @@ export function rowOf(place: string, types: InputTypes, read: () => Json): Row {
     const input = read();
     checkJson(input, 'The input', 'invalid_input');
     const shape = shapeOfFields(Object.entries(types).map(([name, type]) => ({ name, type })));
-    const { message, ...keys } = misfitOf(input, shape, 'The input') ?? {};
+    const { message, ...keys } = findMismatch(input, shape, 'The input') ?? {};
     return message ? errorOfKind('invalid_input', `${place}: ${message}`, keys) : (input as JsonObject);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Command } from '../../engine/commands.ts';
 import { advance, start } from '../../engine/engine.ts';
-import type { Entry } from '../../engine/events.ts';
+import type { Entry } from '../../engine/log/events.ts';
+import type { Context, Transition } from '../../engine/log/recorder.ts';
 import { replyFor } from '../../engine/outcome.ts';
 import type { PauseOf, Reply } from '../../engine/outcome-schema.ts';
-import type { Context, Transition } from '../../engine/recorder.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
 import type { Procedure } from '../../format/procedure.ts';

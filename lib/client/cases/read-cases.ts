@@ -3,13 +3,13 @@ import * as z from 'zod';
 import type { SkillFile } from '../../format/files.ts';
 import { fileIssue, type Issue, type Path } from '../../format/issues.ts';
 import type { Procedure } from '../../format/procedure.ts';
+import { describeFaults, valueAt } from '../../format/read/schema-faults.ts';
+import { readText } from '../../format/read/text.ts';
+import { parseSection } from '../../format/read/yaml-section.ts';
 import type { Field, StepKind } from '../../format/schema.ts';
-import { faultsOf, valueAt } from '../../format/schema-faults.ts';
-import { outputsOf } from '../../format/steps.ts';
-import { readText } from '../../format/text.ts';
+import { getOutputs } from '../../format/steps.ts';
 import { isObject, type Json, type JsonObject, readBoolean, readNumber } from '../../format/values.ts';
 import { didYouMean, quote } from '../../format/wording.ts';
-import { parseSection } from '../../format/yaml-section.ts';
 
 export const isCaseFile = (path: string): boolean => /^tests\/[^/]+\.ya?ml$/i.test(path);
 
@@ -98,7 +98,7 @@ class CaseFile {
           at: here,
           message: `"${part}" is for a ${SUPPLIES[part].join(' or ')}, and the kind of ${quote(name)} is ${step.kind}.`,
         });
-      const fields = outputsOf(step).map(
+      const fields = getOutputs(step).map(
         (field): Field => (part === 'confidence' ? { ...field, type: 'float' } : field),
       );
       const places = Array.isArray(given) ? given.map((_, visit) => [...here, visit]) : [here];
@@ -116,7 +116,7 @@ class CaseFile {
     if (error) {
       const keysAt = (path: Path): string[] => Object.keys((path.length > 0 ? expectSchema : caseSchema).shape);
       this.faults.push(
-        ...faultsOf(error, written, keysAt).map(({ path, message }) => ({ at: [...at, ...path], message })),
+        ...describeFaults(error, written, keysAt).map(({ path, message }) => ({ at: [...at, ...path], message })),
       );
       return [];
     }

@@ -1,13 +1,13 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import type { Entry } from '../../engine/events.ts';
+import type { Entry } from '../../engine/log/events.ts';
 import { readStepTimeout } from '../../engine/step-timeout.ts';
 import { formatIssue } from '../../format/issues.ts';
-import { branchFor, exitsOf } from '../../format/steps.ts';
+import { branchFor, getExits } from '../../format/steps.ts';
 import type { Json, JsonObject } from '../../format/values.ts';
 import { AipError, NotFound } from '../errors.ts';
-import type { Surroundings } from '../runs/driver.ts';
+import type { Environment } from '../runs/driver.ts';
 import { runScript } from '../scripts/run-script.ts';
 import { loadSkill, type Skill } from '../skills/folder.ts';
 import { playCase, type Stage } from './play-case.ts';
@@ -62,7 +62,7 @@ const branchesIn = (log: readonly Entry[]): string[] =>
   );
 
 /** Runs each case in a working folder of its own, which is then removed. Nothing is recorded anywhere. */
-export async function testSkill(dir: string, around: Surroundings, options: TestOptions): Promise<TestReport> {
+export async function testSkill(dir: string, around: Environment, options: TestOptions): Promise<TestReport> {
   const skill = loadSkill(dir);
   const { procedure, revision } = skill;
   const { env, secrets, models } = around;
@@ -97,7 +97,7 @@ export async function testSkill(dir: string, around: Surroundings, options: Test
   }
 
   const branches = procedure.definition.steps.flatMap((step) =>
-    exitsOf(step).flatMap(({ value, to }) => (value === null ? [] : [{ router: step.name, value, to }])),
+    getExits(step).flatMap(({ value, to }) => (value === null ? [] : [{ router: step.name, value, to }])),
   );
   const passed = cases.filter((result) => result.passed).length;
   const untaken = branches.filter(({ router, value }) => !taken.has(`${router} ${value}`));

@@ -1,12 +1,12 @@
 import { hostname } from 'node:os';
-import type { Progress } from '../../engine/events.ts';
-import { checkJson } from '../../engine/json.ts';
+import type { Progress } from '../../engine/log/events.ts';
 import type { Approval, PauseOf, Reply } from '../../engine/outcome-schema.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
+import { checkJson } from '../../engine/values/json.ts';
 import type { Json } from '../../format/values.ts';
 import type { Env } from '../../host/paths.ts';
 import type { Declined } from '../../models/task-agent.ts';
-import type { ResultRequest } from '../../protocol/runs.ts';
+import type { ResultRequest } from '../../protocol/runs/runs.ts';
 import type { Turns } from '../batch/turns.ts';
 import { AipError, hasKind, InvalidInput } from '../errors.ts';
 import type { RunHost } from './host.ts';
@@ -39,7 +39,7 @@ export interface ResumeOptions extends DriveOptions {
   retry?: boolean;
 }
 
-export interface Surroundings {
+export interface Environment {
   env: Env;
   /** Never to be recorded, whatever a script prints. */
   secrets: readonly (string | undefined)[];
@@ -58,7 +58,7 @@ const approvalIn = (reply: Reply): Approval | undefined => ('approval' in reply 
 export class Driver {
   readonly #host: RunHost;
   readonly #file: RunFile;
-  readonly #around: Surroundings;
+  readonly #around: Environment;
   readonly #options: ResumeOptions;
   #mayClaim = true;
   #announce: (() => unknown) | undefined;
@@ -66,7 +66,7 @@ export class Driver {
   #mayAsk = (_reply: Reply): boolean => true;
   #declined: (Declined & { version: number }) | undefined;
 
-  constructor(host: RunHost, file: RunFile, around: Surroundings, options: ResumeOptions) {
+  constructor(host: RunHost, file: RunFile, around: Environment, options: ResumeOptions) {
     this.#host = host;
     this.#file = file;
     this.#around = around;

@@ -2,16 +2,16 @@ import { existsSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { assertApprover } from '../../engine/approvals.ts';
-import { type RunIdentity, unseal } from '../../engine/chain.ts';
 import type { Command, Start } from '../../engine/commands.ts';
 import { advance, start } from '../../engine/engine.ts';
-import type { Entry } from '../../engine/events.ts';
-import { forkOf } from '../../engine/fork.ts';
-import { historyOf } from '../../engine/history.ts';
-import { assertRoom, sizeOf } from '../../engine/log-size.ts';
+import { planFork } from '../../engine/fork.ts';
+import { type RunIdentity, unseal } from '../../engine/log/chain.ts';
+import type { Entry } from '../../engine/log/events.ts';
+import { buildHistory } from '../../engine/log/history.ts';
+import type { Context, Transition } from '../../engine/log/recorder.ts';
+import { assertRoom, payloadLength } from '../../engine/log/size.ts';
 import { needsHistory, replyFor } from '../../engine/outcome.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
-import type { Context, Transition } from '../../engine/recorder.ts';
 import { applyEntry, awaitedBy, fold, isOver, LEASE_SECONDS, type Run } from '../../engine/run.ts';
 import { readStepTimeout } from '../../engine/step-timeout.ts';
 import type { SkillFile } from '../../format/files.ts';
@@ -20,13 +20,13 @@ import { validateSkill } from '../../format/validate.ts';
 import type { Json } from '../../format/values.ts';
 import { newId, sha256 } from '../../host/crypto.ts';
 import type { Env } from '../../host/paths.ts';
-import { leaseStatus } from '../../protocol/lease-status.ts';
-import { recordOf } from '../../protocol/run-record.ts';
-import type { ClaimRequest, ForkRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs.ts';
+import { leaseStatus } from '../../protocol/runs/lease-status.ts';
+import { buildRecord } from '../../protocol/runs/record.ts';
+import type { ClaimRequest, ForkRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs/runs.ts';
 import { hasKind, NotFound } from '../errors.ts';
 import { CachedRevision } from '../skills/cache.ts';
 import { invalidSkill, loadSkill } from '../skills/folder.ts';
-import type { Begun, RunHost } from './host.ts';
+import type { RunHost, StartedRun } from './host.ts';
 import { LogFile } from './log-file.ts';
 import { type Handle, runFilePath } from './run-file.ts';
 
@@ -78,7 +78,7 @@ export class FolderRun implements RunHost {
   }
 
   /** Reads the folder once, for any number of runs. */
-  static async starter(dir: string, env: Env): Promise<(input: Json) => Begun> {
+  static async starter(dir: string, env: Env): Promise<(input: Json) => StartedRun> {
     const { procedure, revision, manifest, files, dir: skill_dir } = loadSkill(dir);
     const { name } = procedure.meta;
     const cached = new CachedRevision({ name, revision }, env);
@@ -87,7 +87,7 @@ export class FolderRun implements RunHost {
     return (input) => FolderRun.#begin(procedure, revision, skill_dir, { input }, env);
   }
 
-  static #begin(procedure: Procedure, revision: string, skill_dir: string, command: Start, env: Env): Begun {
+  static #begin(procedure: Procedure, revision: string, skill_dir: string, command: Start, env: Env): StartedRun {
     const identity = { id: newId(), name: procedure.meta.name, revision };
     const log_file = runFilePath(identity.id, env).replace(/\.json$/, '.log');
     const host = new FolderRun(procedure, identity, skill_dir, log_file, env);
@@ -128,13 +128,13 @@ export class FolderRun implements RunHost {
       this.#log.push(entry);
       if (this.#run) applyEntry(this.#procedure, this.#run, entry);
     }
-    for (const { entries } of lines) this.#size += sizeOf(entries);
+    for (const { entries } of lines) this.#size += payloadLength(entries);
     this.#run ??= fold(this.#procedure, this.#identity, this.#log);
     return this.#run;
   }
 
   #reply(run: Run, entries: readonly Entry[]): Reply {
-    const history = needsHistory(this.#procedure, run) ? historyOf(this.#log.slice(0, run.version)) : undefined;
+    const history = needsHistory(this.#procedure, run) ? buildHistory(this.#log.slice(0, run.version)) : undefined;
     const view = { defaultTimeout: this.#defaultTimeout, history, viewer: 'alone' } as const;
     return copyOf(replyFor(this.#procedure, run, entries, view));
   }
@@ -189,9 +189,9 @@ export class FolderRun implements RunHost {
     return reply;
   }
 
-  async fork(request: ForkRequest): Promise<Begun> {
+  async fork(request: ForkRequest): Promise<StartedRun> {
     const run = this.#catchUp();
-    const command = forkOf(this.#procedure, run, this.#log, request);
+    const command = planFork(this.#procedure, run, this.#log, request);
     return FolderRun.#begin(this.#procedure, run.revision, this.#folder, command, this.#env);
   }
 
@@ -203,7 +203,7 @@ export class FolderRun implements RunHost {
 
   async record(): Promise<RunRecord> {
     const view = { defaultTimeout: this.#defaultTimeout, viewer: 'alone' } as const;
-    return copyOf(recordOf(this.#procedure, this.#current(), this.#log, view));
+    return copyOf(buildRecord(this.#procedure, this.#current(), this.#log, view));
   }
 
   async skillDir(): Promise<string> {
@@ -218,6 +218,6 @@ export class FolderRun implements RunHost {
     const run = this.#catchUp();
     const { after, state } = run;
     if (this.#size > SNAPSHOT_BYTES && !isOver(run)) return { after };
-    return { after, state: Object.fromEntries(state), history: historyOf(this.#log) };
+    return { after, state: Object.fromEntries(state), history: buildHistory(this.#log) };
   }
 }

@@ -1,9 +1,9 @@
 import type { Reply } from '../../engine/outcome-schema.ts';
-import type { ClaimRequest, ForkRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs.ts';
+import type { ClaimRequest, ForkRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs/runs.ts';
 import type { Handle } from './run-file.ts';
 
 /** A run that has just been started. `home` is what its run file needs, to find the host again. */
-export interface Begun {
+export interface StartedRun {
   host: RunHost;
   reply: Reply;
   home: Partial<Handle>;
@@ -18,7 +18,7 @@ export interface RunHost {
   claim(request: ClaimRequest): Promise<Reply>;
   renew(version: number): Promise<Renewal['lease']>;
   cancel(reason?: string): Promise<Reply>;
-  fork(request: ForkRequest): Promise<Begun>;
+  fork(request: ForkRequest): Promise<StartedRun>;
   record(): Promise<RunRecord>;
   /** A folder that holds exactly the files of the run's revision. */
   skillDir(ref: { name: string; revision: string }): Promise<string>;

@@ -1,6 +1,6 @@
 import { closeSync, fdatasync, fstatSync, openSync, readSync, statSync, utimesSync, writeSync } from 'node:fs';
 import { promisify } from 'node:util';
-import type { SealedEntry } from '../../engine/chain.ts';
+import type { SealedEntry } from '../../engine/log/chain.ts';
 import { newId } from '../../host/crypto.ts';
 import { FileError, openPrivate } from '../../host/files.ts';
 

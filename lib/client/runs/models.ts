@@ -6,7 +6,7 @@ import type { DecisionModel, ModelAnswer } from '../../models/decisions/decision
 import { ModelError } from '../../models/model-error.ts';
 import { resolveModel } from '../../models/model-name.ts';
 import type { Declined, TaskAgent } from '../../models/task-agent.ts';
-import type { ProcedureInfo } from '../../protocol/catalog.ts';
+import type { ProcedureInfo } from '../../protocol/catalog/catalog.ts';
 import { AipError } from '../errors.ts';
 import type { Settings } from '../settings.ts';
 

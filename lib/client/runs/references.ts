@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Reply } from '../../engine/outcome-schema.ts';
-import { decodeUtf8 } from '../../format/text.ts';
+import { decodeUtf8 } from '../../format/read/text.ts';
 import { quote, quoteAll } from '../../format/wording.ts';
 import { NotFound } from '../errors.ts';
 import type { RunHost } from './host.ts';

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { parseJson } from '../../engine/json.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
+import { parseJson } from '../../engine/values/json.ts';
 import { isObject } from '../../format/values.ts';
 import { readIfPresent, writePrivate } from '../../host/files.ts';
 import { folderFault, writeFault } from '../../host/path-faults.ts';
 import { aipHome, type Env } from '../../host/paths.ts';
-import type { ResultRequest } from '../../protocol/runs.ts';
+import type { ResultRequest } from '../../protocol/runs/runs.ts';
 import { extendTrail, type Trail } from '../audit/trail.ts';
 import { AipError, type RunPlace } from '../errors.ts';
 import type { AgentOptions } from './models.ts';

@@ -1,15 +1,15 @@
 import path from 'node:path';
 import type { ForkPoint } from '../../engine/fork.ts';
-import { checkJson } from '../../engine/json.ts';
+import { checkJson } from '../../engine/values/json.ts';
 import type { Json } from '../../format/values.ts';
 import { quote } from '../../format/wording.ts';
 import { isFolder } from '../../host/files.ts';
 import { folderFault } from '../../host/path-faults.ts';
-import type { RunRecord } from '../../protocol/runs.ts';
+import type { RunRecord } from '../../protocol/runs/runs.ts';
 import type { Connection } from '../connection.ts';
 import { AipError, asAipError, NotFound } from '../errors.ts';
-import { type DriveOptions, Driver, type ResumeOptions, type Surroundings } from './driver.ts';
-import type { Begun, RunHost } from './host.ts';
+import { type DriveOptions, Driver, type Environment, type ResumeOptions } from './driver.ts';
+import type { RunHost, StartedRun } from './host.ts';
 import type { RunOutcome } from './outcomes.ts';
 import { readReference } from './references.ts';
 import { type Handle, RUN_ID, RunFile, runFilePath, runsFolder } from './run-file.ts';
@@ -34,7 +34,7 @@ type Start = (input: unknown, options: RunOptions, key?: string) => Promise<RunO
 /** A run's id, its run file, or an outcome of it. */
 export type RunRef = string | { run_file: string };
 
-export const surroundingsOf = ({ env, settings, models }: Connection): Surroundings => ({
+export const toEnvironment = ({ env, settings, models }: Connection): Environment => ({
   env,
   models,
   secrets: [settings.token, settings.decisionModelKey],
@@ -88,7 +88,7 @@ export class Runner {
     return this.#launch(workdir, options, () => host.fork({ at, visit, delegate }));
   }
 
-  async #launch(workdir: string, options: RunOptions, begin: () => Promise<Begun>): Promise<RunOutcome> {
+  async #launch(workdir: string, options: RunOptions, begin: () => Promise<StartedRun>): Promise<RunOutcome> {
     if (options.runFile === undefined) this.#checkHome();
     else RunFile.checkWritable(options.runFile);
     const { host, reply, home } = await about(undefined, begin);
@@ -105,7 +105,10 @@ export class Runner {
     this.#homeIsWritable = true;
   }
 
-  async #beginner(target: string, delegate?: boolean): Promise<(input: Json, key?: string) => Begun | Promise<Begun>> {
+  async #beginner(
+    target: string,
+    delegate?: boolean,
+  ): Promise<(input: Json, key?: string) => StartedRun | Promise<StartedRun>> {
     const { env } = this.#connection;
     if (this.#connection.isFolder(target)) {
       if (delegate) throw cannotDelegate();
@@ -120,7 +123,7 @@ export class Runner {
   }
 
   #driver(host: RunHost, file: RunFile, options: ResumeOptions): Driver {
-    return new Driver(host, file, surroundingsOf(this.#connection), options);
+    return new Driver(host, file, toEnvironment(this.#connection), options);
   }
 
   resume(run: RunRef, answer: unknown, options: ResumeOptions): Promise<RunOutcome> {

@@ -8,11 +8,11 @@ import type {
   ResultRequest,
   RunRecord,
   StartRequest,
-} from '../../protocol/runs.ts';
+} from '../../protocol/runs/runs.ts';
 import { AipError } from '../errors.ts';
 import { type Http, route } from '../http.ts';
 import { CachedRevision } from '../skills/cache.ts';
-import type { Begun, RunHost } from './host.ts';
+import type { RunHost, StartedRun } from './host.ts';
 import { RUN_ID } from './run-file.ts';
 
 const WAIT_SECONDS = 20;
@@ -35,7 +35,7 @@ export class ServedRun implements RunHost {
   }
 
   /** A new run's id becomes a file's name, so it is checked first. */
-  static begun(http: Http, reply: Reply, env: Env): Begun {
+  static begun(http: Http, reply: Reply, env: Env): StartedRun {
     if (!RUN_ID.test(reply.run_id))
       throw new AipError('bad_reply', `${http.server} did not answer as an AIP server does.`);
     return { host: new ServedRun(http, reply.run_id, env), reply, home: { server: http.server } };
@@ -66,7 +66,7 @@ export class ServedRun implements RunHost {
     return this.#append('cancel', { reason });
   }
 
-  async fork(request: ForkRequest): Promise<Begun> {
+  async fork(request: ForkRequest): Promise<StartedRun> {
     return ServedRun.begun(this.#http, await this.#append('fork', request), this.#env);
   }
 

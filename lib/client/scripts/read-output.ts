@@ -1,10 +1,10 @@
-import { misfitOf, shapeOfFields } from '../../engine/fit.ts';
-import { checkJson, parseJson } from '../../engine/json.ts';
-import { checkBulk } from '../../engine/json-bulk.ts';
 import type { PauseOf } from '../../engine/outcome-schema.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
-import { decodeUtf8 } from '../../format/text.ts';
+import { findMismatch, shapeOfFields } from '../../engine/values/fit.ts';
+import { checkJson, parseJson } from '../../engine/values/json.ts';
+import { checkBulk } from '../../engine/values/json-bulk.ts';
+import { decodeUtf8 } from '../../format/read/text.ts';
 import { isObject, type JsonObject } from '../../format/values.ts';
 import type { Masker } from '../../host/mask.ts';
 
@@ -28,7 +28,7 @@ export function readOutput(
     }
     const output = parseJson(text || '{}', what, 'invalid_output');
     checkJson(output, what, 'invalid_output');
-    const misfit = misfitOf(output, shapeOfFields(outputs), what);
+    const misfit = findMismatch(output, shapeOfFields(outputs), what);
     return misfit ? { error: 'invalid_output', ...misfit } : { output: output as JsonObject };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

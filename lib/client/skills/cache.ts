@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { SkillFile } from '../../format/files.ts';
 import { NAME_PATTERN } from '../../format/names.ts';
-import { type ManifestEntry, REVISION_PATTERN, revisionId, revisionOf } from '../../format/revision.ts';
+import { hashManifest, type ManifestEntry, REVISION_PATTERN, revisionId } from '../../format/revision.ts';
 import { sha256 } from '../../host/crypto.ts';
 import { makeFolder, readIfPresent, writePrivate } from '../../host/files.ts';
 import { aipHome, type Env } from '../../host/paths.ts';
@@ -23,7 +23,7 @@ export class CachedRevision {
   #manifest(): ManifestEntry[] | undefined {
     try {
       const manifest = JSON.parse(readIfPresent(`${this.dir}.json`)?.toString() ?? '');
-      return revisionOf(manifest, sha256) === this.#revision ? manifest : undefined;
+      return hashManifest(manifest, sha256) === this.#revision ? manifest : undefined;
     } catch {
       return undefined;
     }

@@ -3,9 +3,9 @@ import { extract } from 'tar-stream';
 import { checkFiles, type SkillFile } from '../../format/files.ts';
 import { inMib, LIMITS } from '../../format/limits.ts';
 import { NAME_PATTERN } from '../../format/names.ts';
-import { type ManifestEntry, manifestOf, parseRef, REVISION_PATTERN, revisionOf } from '../../format/revision.ts';
+import { buildManifest, hashManifest, type ManifestEntry, parseRef, REVISION_PATTERN } from '../../format/revision.ts';
 import { sha256 } from '../../host/crypto.ts';
-import { ARCHIVE_MANIFEST, type ArchiveManifest } from '../../protocol/archive.ts';
+import { ARCHIVE_MANIFEST, type ArchiveManifest } from '../../protocol/catalog/archive.ts';
 import { ServerError } from '../errors.ts';
 import { type Http, route } from '../http.ts';
 
@@ -38,8 +38,8 @@ async function readArchive(archive: Buffer, ref: string): Promise<Download | und
     bytes: entries.get(`${name}/${path}`) ?? Buffer.alloc(0),
   }));
   if (!NAME_PATTERN.test(name) || checkFiles(files).length > 0) return undefined;
-  const manifest = manifestOf(files, sha256);
-  const revision = revisionOf(manifest, sha256);
+  const manifest = buildManifest(files, sha256);
+  const revision = hashManifest(manifest, sha256);
   const expected = REVISION_PATTERN.test(asked) ? asked : claimed.revision;
   return revision === expected ? { name, revision, manifest, files } : undefined;
 }

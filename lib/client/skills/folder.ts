@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isSkipped, isSkippedFolder, type SkillFolder, sizeIssue } from '../../format/files.ts';
 import { fileIssue, formatIssue, type Issue, isError, SKILL_MD } from '../../format/issues.ts';
 import type { Procedure } from '../../format/procedure.ts';
-import { type ManifestEntry, manifestOf, revisionOf } from '../../format/revision.ts';
+import { buildManifest, hashManifest, type ManifestEntry } from '../../format/revision.ts';
 import { type Validation, validateSkill } from '../../format/validate.ts';
 import type { JsonObject } from '../../format/values.ts';
 import { quote } from '../../format/wording.ts';
@@ -80,13 +80,13 @@ export function invalidSkill(dir: string, issues: Issue[]): InvalidSkill {
 export function loadSkill(dir: string): Skill {
   const { issues, procedure, folder } = validateFolder(dir);
   if (!procedure || !folder) throw invalidSkill(dir, issues);
-  const manifest = manifestOf(folder.files, sha256);
+  const manifest = buildManifest(folder.files, sha256);
   return {
     ...folder,
     dir: realpathSync(dir),
     procedure,
     manifest,
-    revision: revisionOf(manifest, sha256),
+    revision: hashManifest(manifest, sha256),
     warnings: issues,
   };
 }

@@ -1,10 +1,10 @@
-import { stemOf } from '../../format/files.ts';
+import { fileStem } from '../../format/files.ts';
 import { SKILL_MD } from '../../format/issues.ts';
 import type { Procedure, WorkingStep } from '../../format/procedure.ts';
+import { decodeUtf8 } from '../../format/read/text.ts';
 import type { ManifestEntry } from '../../format/revision.ts';
 import type { Field, StepOf } from '../../format/schema.ts';
-import { resourcesOf } from '../../format/steps.ts';
-import { decodeUtf8 } from '../../format/text.ts';
+import { getResources } from '../../format/steps.ts';
 import { quote } from '../../format/wording.ts';
 import { nodeFor } from '../nodes.ts';
 
@@ -31,14 +31,14 @@ const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}_.-]+/gu) ?? 
  * named, as a package.json is, so it counts. Python imports a module by its stem alone.
  */
 function reachOf({ procedure, manifest, code }: Edition, step: StepOf<'execution'>) {
-  const listed = new Set(procedure.definition.steps.flatMap(resourcesOf).map(({ path }) => path));
+  const listed = new Set(procedure.definition.steps.flatMap(getResources).map(({ path }) => path));
   const bytesAt = new Map(code.map(({ path, bytes }) => [path, bytes]));
   const files = manifest.map(({ path }) => path).filter((path) => path !== SKILL_MD);
   const paths = new Set([step.script, ...files.filter((path) => !listed.has(path) && !isReading(path))]);
   const named = new Map<string, string[]>();
   for (const path of files) {
     // A name with a space or a sign in it is known by its last word, which at worst counts a file too many.
-    for (const name of bytesAt.has(path) ? [baseName(path), stemOf(path)] : [baseName(path)]) {
+    for (const name of bytesAt.has(path) ? [baseName(path), fileStem(path)] : [baseName(path)]) {
       const word = wordsIn(name).at(-1) ?? name;
       named.set(word, [...(named.get(word) ?? []), path]);
     }
@@ -73,7 +73,7 @@ function meaningOf(edition: Edition, step: WorkingStep): Meaning {
     for (const [name, question] of Object.entries(step.questions)) parts.set(`question ${quote(name)}`, question);
     return { parts: parts.set('its use of the history', step.history), paths: [] };
   }
-  const resources = resourcesOf(step);
+  const resources = getResources(step);
   const paths = resources.map(({ path }) => path);
   parts.set('its list of outputs', typed(step.outputs)).set('its list of files', resources);
   if (step.kind === 'client_task') return { parts: parts.set('its task', procedure.renderTask(step, {}).text), paths };

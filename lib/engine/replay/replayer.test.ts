@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { manifestOf } from '../../format/revision.ts';
+import { buildManifest } from '../../format/revision.ts';
 import {
   choice,
   decision,
@@ -36,7 +36,7 @@ function edition(edits = {}, files = {}) {
   const skill = skillOf(steps, { ...FILES, ...files });
   const folder = folderOf(skill);
   const code = folder.files.filter(({ path }) => isCode(path));
-  return { procedure: valid(validate(skill)), manifest: manifestOf(folder.files, sha256), code };
+  return { procedure: valid(validate(skill)), manifest: buildManifest(folder.files, sha256), code };
 }
 const recorded = edition();
 

@@ -3,9 +3,9 @@ import type { StepOf } from '../../format/schema.ts';
 import { branchFor } from '../../format/steps.ts';
 import { type Json, type JsonObject, own } from '../../format/values.ts';
 import { doubts } from '../decisions.ts';
-import type { Attribution, Event, Payload } from '../events.ts';
-import { misfitOf, type Shape, shapeOfFields } from '../fit.ts';
+import type { Attribution, Event, Payload } from '../log/events.ts';
 import { producedBy } from '../run.ts';
+import { findMismatch, type Shape, shapeOfFields } from '../values/fit.ts';
 import { changeOfMeaning, type Edition, resultKeys } from './meaning.ts';
 
 /** The first point at which a run would not have gone as it did, or at which nobody can say. */
@@ -57,7 +57,7 @@ export class Replayer {
 
     for (const event of log) {
       if (event.type === 'start') {
-        if (misfitOf(event.payload.input, this.#startShape, ''))
+        if (findMismatch(event.payload.input, this.#startShape, ''))
           return undetermined(event.step, 'started', 'its input no longer fits');
         for (const [key, value] of Object.entries(event.payload.input)) state.set(key, value);
         const approval = this.#changeOfApproval(event.step);

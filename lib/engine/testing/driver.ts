@@ -2,7 +2,7 @@ import { sha256 } from '../../format/testing/skills.ts';
 import { advance, start } from '../engine.ts';
 import { replyFor } from '../outcome.ts';
 import { Refusal } from '../refusal.ts';
-import { statusOf } from '../run.ts';
+import { getStatus } from '../run.ts';
 
 export const IDENTITY = { id: '0123456789abcdef', name: 'demo', revision: 'a0c9a747cf905794' };
 export const STARTER = { id: 'u1', name: 'starter', kind: 'user' };
@@ -37,7 +37,7 @@ export class Driver {
   }
 
   get status() {
-    return statusOf(this.procedure, this.run);
+    return getStatus(this.procedure, this.run);
   }
 
   get types() {

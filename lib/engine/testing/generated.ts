@@ -1,7 +1,7 @@
-import fc from 'fast-check';
-import { answersTo, outputsOf } from '../../format/steps.ts';
+import * as fc from 'fast-check';
+import { answersTo, getOutputs } from '../../format/steps.ts';
 import { choice, decision, end, NOUL, router, SCORE, script, task } from '../../format/testing/skills.ts';
-import { awaitedBy, leaseOf } from '../run.ts';
+import { awaitedBy, getLease } from '../run.ts';
 import { REVIEWER, WORKER } from './driver.ts';
 
 const TYPES = ['boolean', 'string', 'integer'];
@@ -28,7 +28,7 @@ export const generatedSteps = fc.array(sketch, { minLength: 2, maxLength: 7 }).m
     kindOf(index) === 'router' ? [] : [{ index, name: `k${index}`, type }],
   );
   const keyFor = (reader, roll) => pick(roll % 11 === 0 ? keys : keys.filter(({ index }) => index < reader), roll);
-  const inputsOf = (reader, rolls) =>
+  const getInputs = (reader, rolls) =>
     Object.fromEntries(rolls.map((roll) => keyFor(reader, roll)).map(({ name, type }) => [name, type]));
 
   const steps = sketches.map(({ type, reads, key, next, other }, index) => {
@@ -38,12 +38,12 @@ export const generatedSteps = fc.array(sketch, { minLength: 2, maxLength: 7 }).m
       const [first, second] = VALUES[on.type];
       return router(names[index], on.name, { [first]: following, [second]: pick(names, other) });
     }
-    const inputs = index === 0 ? { given: 'object' } : inputsOf(index, reads);
+    const inputs = index === 0 ? { given: 'object' } : getInputs(index, reads);
     if (kindOf(index) === 'decision')
       return decision(names[index], inputs, { [`k${index}`]: QUESTIONS[type] }, following);
     return (kindOf(index) === 'script' ? script : task)(names[index], inputs, { [`k${index}`]: type }, following);
   });
-  return [...steps, end(inputsOf(sketches.length, sketches[0].reads))];
+  return [...steps, end(getInputs(sketches.length, sketches[0].reads))];
 });
 
 export const generatedInput = fc.record({
@@ -56,12 +56,12 @@ export function move(driver, [luck, value]) {
   const { procedure, run } = driver;
   const step = procedure.step(run.step);
   const produced = Object.fromEntries(
-    outputsOf(step).map(({ name, type }) => [
+    getOutputs(step).map(({ name, type }) => [
       name,
       pick(step.questions ? answersTo(step.questions[name]) : VALUES[type], value),
     ]),
   );
-  const lease = leaseOf(run);
+  const lease = getLease(run);
   const report = (answer) => driver.answer(answer, { version: lease.version }, lease.holder);
   if (luck % 41 === 0) return driver.send({ type: 'cancel' }, REVIEWER);
 

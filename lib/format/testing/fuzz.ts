@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 /** Text made of the pieces that mean something to a parser. */
 export const textOf = (...pieces) =>

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { stringify } from 'yaml';
 import { formatIssue } from '../issues.ts';
 import { RUNTIME_BLOCK } from '../runtime-block.ts';
-import { resourcesOf } from '../steps.ts';
+import { getResources } from '../steps.ts';
 import { validateSkill } from '../validate.ts';
 
 export const sha256 = (data) => createHash('sha256').update(data).digest('hex');
@@ -76,7 +76,7 @@ export const end = (inputs = {}) => ({ name: 'end', kind: 'end', inputs: fields(
 /** A whole skill around some steps. Each file that they name is empty, unless `files` gives it. */
 export function skillOf(steps, files = {}) {
   const body = { purpose: 'Test.', trigger_when: ['Always.'], requires: { interpreter: { name: 'python' } }, steps };
-  const named = steps.flatMap((step) => resourcesOf({ assets: [], references: [], ...step }));
+  const named = steps.flatMap((step) => getResources({ assets: [], references: [], ...step }));
   return {
     'SKILL.md': skillMd(stringify(body, { aliasDuplicateObjects: false })),
     ...Object.fromEntries(named.map(({ path }) => [path, ''])),

@@ -1,4 +1,4 @@
-import type { AttributionInput, HistoryEntry } from '../../engine/events.ts';
+import type { AttributionInput, HistoryEntry } from '../../engine/log/events.ts';
 import type { Question } from '../../format/schema.ts';
 import type { JsonObject } from '../../format/values.ts';
 

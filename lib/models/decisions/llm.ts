@@ -1,4 +1,4 @@
-import { misfitOf, shapeOfQuestions } from '../../engine/fit.ts';
+import { findMismatch, shapeOfQuestions } from '../../engine/values/fit.ts';
 import type { Question } from '../../format/schema.ts';
 import { answersTo } from '../../format/steps.ts';
 import { isObject, type Json, type JsonObject, own } from '../../format/values.ts';
@@ -73,7 +73,7 @@ export function llmModel(model: ChatModel): DecisionModel {
       const conversation = new Conversation(chat, { messages: messagesFor(request), json, signal });
       for (;;) {
         const answer = answersIn(await conversation.next(), questions) as JsonObject;
-        const misfit = misfitOf(answer, shapeOfQuestions(questions), 'The reply');
+        const misfit = findMismatch(answer, shapeOfQuestions(questions), 'The reply');
         if (misfit) {
           conversation.correct(misfit.message);
           continue;

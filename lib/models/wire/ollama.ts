@@ -1,4 +1,4 @@
-import type { LanguageModelV3Message } from '@ai-sdk/provider';
+import type { LanguageModelV4Message } from '@ai-sdk/provider';
 import { createOllama } from 'ollama-ai-provider-v2';
 import type { ReplyToken } from '../chat-types.ts';
 import type { Effort } from '../model-name.ts';
@@ -15,7 +15,7 @@ const THINK: Record<Effort, string | false> = {
 };
 
 /** The provider package sends an image's data as it finds it, needs text beside it, and drops other files unsaid. */
-function withImagesEncoded(message: LanguageModelV3Message): LanguageModelV3Message {
+function withImagesEncoded(message: LanguageModelV4Message): LanguageModelV4Message {
   if (message.role !== 'user') return message;
   const content = message.content.flatMap((part): typeof message.content => {
     if (part.type === 'text') return [part];

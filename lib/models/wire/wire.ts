@@ -1,4 +1,4 @@
-import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from '@ai-sdk/provider';
+import type { LanguageModelV4CallOptions, LanguageModelV4GenerateResult } from '@ai-sdk/provider';
 import type { ReplyToken } from '../chat-types.ts';
 import type { Endpoint } from '../endpoint.ts';
 import type { Fetch } from '../http-fetch.ts';
@@ -10,10 +10,10 @@ export interface CallExtras {
   open: boolean;
 }
 
-export type WireResult = LanguageModelV3GenerateResult & { tokens?: ReplyToken[] | null };
+export type WireResult = LanguageModelV4GenerateResult & { tokens?: ReplyToken[] | null };
 
 /** One attempt, through one of the AI SDK's providers. */
-export type Send = (call: LanguageModelV3CallOptions, extras: CallExtras) => PromiseLike<WireResult>;
+export type Send = (call: LanguageModelV4CallOptions, extras: CallExtras) => PromiseLike<WireResult>;
 export type Connect = (target: ResolvedModel & Endpoint & { fetch: Fetch }) => Send;
 
 /** The most that every provider with log-probabilities allows. */

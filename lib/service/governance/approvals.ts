@@ -1,25 +1,25 @@
-import { unseal } from '../../engine/chain.ts';
+import { unseal } from '../../engine/log/chain.ts';
 import { producedBy } from '../../engine/run.ts';
 import type { Procedure, WorkingStep } from '../../format/procedure.ts';
-import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
+import type { GovernanceQuery, RowOf } from '../../protocol/governance/governance.ts';
 import type { RevisionRef, RunGroup } from '../../store/store.ts';
-import type { RunParts } from '../parts.ts';
+import type { Dependencies } from '../dependencies.ts';
 import { KEY } from './tally.ts';
 import { groupsIn } from './window.ts';
 
 const RUNS_AT_ONCE = 16;
 
 /** The newest run's come first, in the order in which they were given. Only the logs of runs that have one are read. */
-export async function approvals(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'approvals'>[]> {
+export async function approvals(deps: Dependencies, query: GovernanceQuery): Promise<RowOf<'approvals'>[]> {
   const runs: (RunGroup['newest'][number] & RevisionRef & { procedure: Procedure })[] = [];
-  for await (const { name, revision, procedure, counts, newest } of groupsIn(parts, query, { ids: query.limit })) {
+  for await (const { name, revision, procedure, counts, newest } of groupsIn(deps, query, { ids: query.limit })) {
     if ([...procedure.approvals].some((step) => Object.hasOwn(counts, KEY.passed(step))))
       runs.push(...newest.map((run) => ({ ...run, name, revision, procedure })));
   }
   runs.sort((a, b) => b.position - a.position);
 
   const rowsOf = async ({ id, name, revision, procedure }: (typeof runs)[number]): Promise<RowOf<'approvals'>[]> => {
-    const log = (await parts.store.runs.log(id, 0, Number.MAX_SAFE_INTEGER)).map(unseal);
+    const log = (await deps.store.runs.log(id, 0, Number.MAX_SAFE_INTEGER)).map(unseal);
     return log.flatMap(({ step, actor, at, type, payload }) => {
       if (type !== 'step' || !payload.approval) return [];
       return {

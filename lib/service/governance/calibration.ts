@@ -1,16 +1,16 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { byText } from '../../format/read/text.ts';
 import type { Question, StepOf } from '../../format/schema.ts';
 import { spotCheckRate } from '../../format/spot-check.ts';
-import { thresholdOf } from '../../format/steps.ts';
-import { byText } from '../../format/text.ts';
-import type { Calibration } from '../../protocol/calibration.ts';
-import type { GovernanceQuery } from '../../protocol/governance.ts';
-import { NOTED, type Store, type Sum } from '../../store/store.ts';
-import type { RunParts } from '../parts.ts';
+import { getThreshold } from '../../format/steps.ts';
+import type { Calibration } from '../../protocol/governance/calibration.ts';
+import type { GovernanceQuery } from '../../protocol/governance/governance.ts';
+import { LISTS_RUNS, type Store, type Sum } from '../../store/store.ts';
+import type { Dependencies } from '../dependencies.ts';
 import { Evidence, type Review } from './evidence.ts';
 import { type ModelAnswer, readAnswerKey } from './model-answers.ts';
-import { tallyOf } from './tally.ts';
-import { RUN_IDS_SHOWN, windowOf } from './window.ts';
+import { readTally } from './tally.ts';
+import { RUN_IDS_SHOWN, toWindow } from './window.ts';
 
 const SUMS_AT_ONCE = 2_000;
 
@@ -34,11 +34,11 @@ const meaningOf = ({ inputs, history }: Decision, question: Question): string =>
 
 /** Newest first. */
 async function answerSums(store: Store, query: GovernanceQuery): Promise<Sum[]> {
-  const stored = await store.history.sums(windowOf(query), 'answers');
-  const sums = stored.filter(({ key }) => key !== NOTED);
-  for (const { name, revision, runs } of stored.filter(({ key }) => key === NOTED)) {
+  const stored = await store.history.sums(toWindow(query), 'answers');
+  const sums = stored.filter(({ key }) => key !== LISTS_RUNS);
+  for (const { name, revision, runs } of stored.filter(({ key }) => key === LISTS_RUNS)) {
     for (const run of runs) {
-      for (const [key, total] of Object.entries((await tallyOf(store, run.id)).answers))
+      for (const [key, total] of Object.entries((await readTally(store, run.id)).answers))
         sums.push({ name, revision, key, total, last: run.position, runs: [run] });
     }
   }
@@ -46,13 +46,13 @@ async function answerSums(store: Store, query: GovernanceQuery): Promise<Sum[]> 
 }
 
 /** Sessions are forgotten once they have expired, and tokens never are. */
-async function reviewersOf(store: Store): Promise<(reviewer: string) => Review['by']> {
+async function loadReviewers(store: Store): Promise<(reviewer: string) => Review['by']> {
   const agents = new Set(['agents', ...(await store.access.credentials({ kind: 'token' })).map(({ id }) => id)]);
   return (reviewer) => (agents.has(reviewer) ? 'agents' : 'people');
 }
 
-export async function calibration({ store, procedures }: RunParts, query: GovernanceQuery): Promise<Calibration[]> {
-  const [sums, kindOf] = await Promise.all([answerSums(store, query), reviewersOf(store)]);
+export async function calibration({ store, procedures }: Dependencies, query: GovernanceQuery): Promise<Calibration[]> {
+  const [sums, kindOf] = await Promise.all([answerSums(store, query), loadReviewers(store)]);
   const subjects = new Map<string, Subject>();
 
   /** Where a revision's answers count, and under which threshold they were given. The newest revision sets the meaning. */
@@ -63,7 +63,7 @@ export async function calibration({ store, procedures }: RunParts, query: Govern
     const procedure = await procedures.get({ name, revision });
     const decision = procedure.step(step) as Decision;
     const asked = decision.questions[question] as Question;
-    const [meaning, threshold] = [meaningOf(decision, asked), thresholdOf(decision, question, asked)];
+    const [meaning, threshold] = [meaningOf(decision, asked), getThreshold(decision, question, asked)];
     const key = [name, step, question, model].join(' ');
     const spot_check = spotCheckRate(procedure.definition.frontmatter.metadata);
     const subject = subjects.get(key) ?? {

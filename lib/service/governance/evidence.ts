@@ -1,7 +1,7 @@
 import { inTenThousandths } from '../../engine/decisions.ts';
 import type { Question } from '../../format/schema.ts';
 import { percent } from '../../format/wording.ts';
-import type { Calibration, ThresholdOption } from '../../protocol/calibration.ts';
+import type { Calibration, ThresholdOption } from '../../protocol/governance/calibration.ts';
 import { rateInterval } from './error-bounds.ts';
 
 /** Confidences here are in ten-thousandths, as the engine compares them. */

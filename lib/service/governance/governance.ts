@@ -13,46 +13,46 @@ import {
   type RemovedQuery,
   type RowOf,
   type StoreQueryRequest,
-} from '../../protocol/governance.ts';
+} from '../../protocol/governance/governance.ts';
 import { everyPage } from '../../protocol/paging.ts';
 import type { CypherRunner, NameRecord, RevisionRef, StoredQuery } from '../../store/store.ts';
-import { type Caller, demand } from '../caller.ts';
-import type { RunParts } from '../parts.ts';
-import { findName, resolvedOf, resolveSubject } from '../resolve.ts';
+import { type Caller, demand } from '../access/caller.ts';
+import { findName, resolvedRevision, resolveSubject } from '../catalog/resolve.ts';
+import type { Dependencies } from '../dependencies.ts';
 import { approvals } from './approvals.ts';
 import { calibration } from './calibration.ts';
 import { activity, repeatedCycles, traffic, untakenBranches } from './path-queries.ts';
 import { failingScripts, manualDecisions, overriddenDecisions } from './rate-queries.ts';
 import { STRUCTURE_QUERIES } from './structure-queries.ts';
 
-type Answerer<Row> = (parts: RunParts, query: GovernanceQuery) => Promise<Row[]>;
+type Answerer<Row> = (deps: Dependencies, query: GovernanceQuery) => Promise<Row[]>;
 
 const NAMES_AT_ONCE = 50;
 
 /** What each name resolves to, or the one name or revision that the query asks about. */
 async function* resolvedRevisions(
-  { store, directory }: RunParts,
+  { store, directory }: Dependencies,
   { name, revision }: GovernanceQuery,
 ): AsyncGenerator<RevisionRef> {
-  const refsOf = (records: NameRecord[]): RevisionRef[] =>
+  const toRefs = (records: NameRecord[]): RevisionRef[] =>
     records.flatMap((record) => {
       const found =
-        revision === undefined ? resolvedOf(record) : record.revisions.find((each) => each.revision === revision);
+        revision === undefined ? resolvedRevision(record) : record.revisions.find((each) => each.revision === revision);
       return found ? [{ name: record.name, revision: found.revision }] : [];
     });
-  if (name !== undefined) return yield* refsOf([await findName(directory, name)]);
+  if (name !== undefined) return yield* toRefs([await findName(directory, name)]);
   for await (const records of everyPage((cursor) => store.catalog.names({ limit: NAMES_AT_ONCE, cursor }))) {
-    yield* refsOf(records);
+    yield* toRefs(records);
     await nextTurn();
   }
 }
 
 const overCatalog =
   <Finding>(find: (definition: Definition) => Finding[]): Answerer<RevisionRef & Finding> =>
-  async (parts, query) => {
+  async (deps, query) => {
     const rows: (RevisionRef & Finding)[] = [];
-    for await (const ref of resolvedRevisions(parts, query)) {
-      const definition = (await parts.store.catalog.definition(ref)) as Definition;
+    for await (const ref of resolvedRevisions(deps, query)) {
+      const definition = (await deps.store.catalog.definition(ref)) as Definition;
       if (rows.push(...find(definition).map((finding) => ({ ...ref, ...finding }))) >= query.limit) break;
     }
     return rows;
@@ -74,7 +74,7 @@ const BUILT_IN: { [Name in QueryName]: Answerer<RowOf<Name>> } = {
   activity,
 };
 
-const listingOf = ({ name, description, cypher }: StoredQuery): QueryListing => ({
+const toListing = ({ name, description, cypher }: StoredQuery): QueryListing => ({
   query: name,
   description,
   builtin: false,
@@ -84,34 +84,34 @@ const listingOf = ({ name, description, cypher }: StoredQuery): QueryListing => 
 
 /** Questions about the whole catalog and its runs. A built-in query gives the same rows on every store. */
 export class Governance {
-  readonly #parts: RunParts;
+  readonly #deps: Dependencies;
 
-  constructor(parts: RunParts) {
-    this.#parts = parts;
+  constructor(deps: Dependencies) {
+    this.#deps = deps;
   }
 
   async list(caller: Caller): Promise<QueryListing[]> {
     demand(caller, 'read');
-    const { store } = this.#parts;
+    const { store } = this.#deps;
     const builtIn = Object.entries(QUERIES).map(([query, { description }]) => ({
       query,
       description,
       builtin: true,
       path: `/governance/${query}`,
     }));
-    return [...builtIn, ...(store.cypher ? await store.storedQueries() : []).map(listingOf)];
+    return [...builtIn, ...(store.cypher ? await store.storedQueries() : []).map(toListing)];
   }
 
   async rows(caller: Caller, name: string, asked: GovernanceQuery): Promise<JsonObject[]> {
     demand(caller, 'read');
-    const query = { ...asked, ...(await resolveSubject(this.#parts.directory, asked)) };
+    const query = { ...asked, ...(await resolveSubject(this.#deps.directory, asked)) };
     const builtIn = own<Answerer<JsonObject>>(BUILT_IN, name);
-    if (builtIn) return (await builtIn(this.#parts, query)).slice(0, query.limit);
+    if (builtIn) return (await builtIn(this.#deps, query)).slice(0, query.limit);
 
     const { cypher } = await this.#stored(name);
     const ids: string[] = [];
     if (cypher.includes('$ids'))
-      for await (const ref of resolvedRevisions(this.#parts, query)) ids.push(revisionId(ref));
+      for await (const ref of resolvedRevisions(this.#deps, query)) ids.push(revisionId(ref));
     const { window, limit, repeats } = query;
     return this.#cypher().run(
       cypher,
@@ -128,10 +128,10 @@ export class Governance {
     }
     await runner.check(cypher);
     const record = { name, description, cypher };
-    return this.#parts.directory.change(caller.credential, async (admin) => {
+    return this.#deps.directory.change(caller.credential, async (admin) => {
       demand(admin, 'admin');
       return {
-        result: listingOf(record),
+        result: toListing(record),
         log: { action: 'store_query', detail: record },
         writes: [{ put: 'query', name, record }],
       };
@@ -139,7 +139,7 @@ export class Governance {
   }
 
   remove(caller: Caller, name: string): Promise<RemovedQuery> {
-    return this.#parts.directory.change(caller.credential, async (admin) => {
+    return this.#deps.directory.change(caller.credential, async (admin) => {
       demand(admin, 'admin');
       this.#cypher();
       if (Object.hasOwn(QUERIES, name))
@@ -154,7 +154,7 @@ export class Governance {
   }
 
   async #stored(name: string): Promise<StoredQuery> {
-    const stored = await this.#parts.store.storedQueries();
+    const stored = await this.#deps.store.storedQueries();
     const found = stored.find((query) => query.name === name);
     if (found) return found;
     const names = [...Object.keys(QUERIES), ...stored.map((query) => query.name)];
@@ -162,7 +162,7 @@ export class Governance {
   }
 
   #cypher(): CypherRunner {
-    const { cypher, backend } = this.#parts.store;
+    const { cypher, backend } = this.#deps.store;
     if (!cypher)
       throw new Refusal('not_supported', `Stored Cypher needs the neo4j backend, and this server's is ${backend}.`);
     return cypher;

@@ -1,4 +1,4 @@
-import { edgesOf, reversed } from '../../format/check-graph.ts';
+import { buildEdges, reversed } from '../../format/check/graph.ts';
 import type { Step } from '../../format/schema.ts';
 
 export interface Loop {
@@ -11,8 +11,8 @@ export interface Loop {
 }
 
 /** A loop for each step that an edge leads back to, on a walk from the start. */
-export function loopsOf(steps: readonly Step[]): Loop[] {
-  const edges = edgesOf(steps);
+export function findLoops(steps: readonly Step[]): Loop[] {
+  const edges = buildEdges(steps);
   const sources = reversed(edges);
   const [seen, walking] = [new Set<number>(), new Set<number>()];
   const tailsOf = new Map<number, Set<number>>();

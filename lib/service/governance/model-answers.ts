@@ -1,8 +1,8 @@
 import { inTenThousandths } from '../../engine/decisions.ts';
-import type { Actor, Attribution, Entry } from '../../engine/events.ts';
+import type { Actor, Attribution, Entry } from '../../engine/log/events.ts';
 import { type JsonObject, own } from '../../format/values.ts';
-import { NOTED } from '../../store/store.ts';
-import { BUILT_IN } from '../identities.ts';
+import { LISTS_RUNS } from '../../store/store.ts';
+import { BUILT_IN } from '../access/identities.ts';
 
 export type Proposal = Extract<Entry, { type: 'proposal' }>;
 
@@ -22,9 +22,9 @@ const escaped = (name: string): string => name.replace(/[^\w./:-]/g, (unit) => `
 const unescaped = (text: string): string => text.replace(/%(\d+);/g, (_, code) => String.fromCharCode(code));
 
 export function readAnswerKey(key: string): ModelAnswer {
-  const overridden = key.startsWith(NOTED);
+  const overridden = key.startsWith(LISTS_RUNS);
   const [step = '', question = '', confidence, reviewer, model = ''] = key
-    .slice(overridden ? NOTED.length : 0)
+    .slice(overridden ? LISTS_RUNS.length : 0)
     .split(' ');
   return {
     step,
@@ -39,7 +39,7 @@ export function readAnswerKey(key: string): ModelAnswer {
 function keyOf(step: string, question: string, attribution: Attribution, reviewer = '', overridden = false): string {
   const confidence = own(attribution.confidence ?? {}, question) ?? null;
   const model = escaped(attribution.model ?? attribution.resolver);
-  return `${overridden ? NOTED : ''}${step} ${escaped(question)} ${confidence === null ? '' : inTenThousandths(confidence)} ${reviewer} ${model}`;
+  return `${overridden ? LISTS_RUNS : ''}${step} ${escaped(question)} ${confidence === null ? '' : inTenThousandths(confidence)} ${reviewer} ${model}`;
 }
 
 export const proposedKeys = ({ step, payload }: Proposal): string[] =>

@@ -1,24 +1,27 @@
 import type { Procedure } from '../../format/procedure.ts';
+import { byText } from '../../format/read/text.ts';
 import type { Step } from '../../format/schema.ts';
-import { exitsOf } from '../../format/steps.ts';
-import { byText } from '../../format/text.ts';
+import { getExits } from '../../format/steps.ts';
 import { own } from '../../format/values.ts';
-import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
-import type { RunParts } from '../parts.ts';
-import { loopsOf } from './loops.ts';
+import type { GovernanceQuery, RowOf } from '../../protocol/governance/governance.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { findLoops } from './loops.ts';
 import { KEY } from './tally.ts';
-import { Count, groupsIn, readWindow, windowOf } from './window.ts';
+import { Count, groupsIn, readWindow, toWindow } from './window.ts';
 
 /** The ways out of a step, each with the key that counts it. */
 const countedExits = (step: Step): { value: string | null; to: string; key: string }[] =>
-  exitsOf(step).map(({ value, to }) => ({
+  getExits(step).map(({ value, to }) => ({
     value,
     to,
     key: value === null ? KEY.passed(step.name) : KEY.branch(step.name, value),
   }));
 
-export async function untakenBranches(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'untaken-branches'>[]> {
-  return (await readWindow(parts, query)).flatMap(({ name, revision, procedure, runs, count }) =>
+export async function untakenBranches(
+  deps: Dependencies,
+  query: GovernanceQuery,
+): Promise<RowOf<'untaken-branches'>[]> {
+  return (await readWindow(deps, query)).flatMap(({ name, revision, procedure, runs, count }) =>
     procedure.definition.steps.flatMap((step) =>
       countedExits(step).flatMap(({ value, to, key }) => {
         if (value === null || count(key).times > 0) return [];
@@ -33,15 +36,15 @@ export async function untakenBranches(parts: RunParts, query: GovernanceQuery): 
 
 /** For each loop, the keys that count its turns. */
 const turnsOf = ({ definition }: Procedure): { step: string; keys: string[] }[] =>
-  loopsOf(definition.steps).map(({ head, tails }) => ({
+  findLoops(definition.steps).map(({ head, tails }) => ({
     step: head.name,
     keys: tails.flatMap(countedExits).flatMap(({ to, key }) => (to === head.name ? [key] : [])),
   }));
 
-export async function repeatedCycles(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'repeated-cycles'>[]> {
+export async function repeatedCycles(deps: Dependencies, query: GovernanceQuery): Promise<RowOf<'repeated-cycles'>[]> {
   const found: { position: number; row: RowOf<'repeated-cycles'> }[] = [];
   const loops = new Map<string, ReturnType<typeof turnsOf>>();
-  for await (const group of groupsIn(parts, query, { ids: query.limit })) {
+  for await (const group of groupsIn(deps, query, { ids: query.limit })) {
     const { name, revision, procedure, counts, status, newest } = group;
     const turns = loops.get(revision) ?? turnsOf(procedure);
     loops.set(revision, turns);
@@ -54,10 +57,10 @@ export async function repeatedCycles(parts: RunParts, query: GovernanceQuery): P
   return found.sort((a, b) => b.row.repeats - a.row.repeats || b.position - a.position).map(({ row }) => row);
 }
 
-export async function traffic(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'traffic'>[]> {
+export async function traffic(deps: Dependencies, query: GovernanceQuery): Promise<RowOf<'traffic'>[]> {
   const [revisions, stored] = await Promise.all([
-    readWindow(parts, query),
-    parts.store.history.sums(windowOf(query), 'waits'),
+    readWindow(deps, query),
+    deps.store.history.sums(toWindow(query), 'waits'),
   ]);
   const waits = new Map(stored.map(({ revision, key, total }) => [`${revision} ${key}`, total]));
   return revisions.flatMap(({ name, revision, procedure, waits: untallied, count }) =>
@@ -76,9 +79,9 @@ export async function traffic(parts: RunParts, query: GovernanceQuery): Promise<
   );
 }
 
-export async function activity(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'activity'>[]> {
+export async function activity(deps: Dependencies, query: GovernanceQuery): Promise<RowOf<'activity'>[]> {
   const days = new Map<string, { all: Count; byStatus: Omit<RowOf<'activity'>, 'day' | 'runs' | 'run_ids'> }>();
-  for await (const { day, status, runs, newest } of groupsIn(parts, query, { byTally: false })) {
+  for await (const { day, status, runs, newest } of groupsIn(deps, query, { byTally: false })) {
     const totals = days.get(day) ?? {
       all: new Count(),
       byStatus: { done: 0, failed: 0, cancelled: 0, paused: 0, running: 0 },

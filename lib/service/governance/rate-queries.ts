@@ -1,8 +1,8 @@
-import { unseal } from '../../engine/chain.ts';
+import { unseal } from '../../engine/log/chain.ts';
+import { byText } from '../../format/read/text.ts';
 import type { StepKind, StepOf } from '../../format/schema.ts';
-import { byText } from '../../format/text.ts';
-import type { GovernanceQuery, RowOf } from '../../protocol/governance.ts';
-import type { RunParts } from '../parts.ts';
+import type { GovernanceQuery, RowOf } from '../../protocol/governance/governance.ts';
+import type { Dependencies } from '../dependencies.ts';
 import { KEY } from './tally.ts';
 import { Count, type RevisionRuns, readWindow } from './window.ts';
 
@@ -47,10 +47,10 @@ function rates<Kind extends StepKind, Labels extends Record<string, string>>(
 }
 
 export async function overriddenDecisions(
-  parts: RunParts,
+  deps: Dependencies,
   query: GovernanceQuery,
 ): Promise<RowOf<'overridden-decisions'>[]> {
-  return rates(await readWindow(parts, query), 'decision', ({ name, questions }) =>
+  return rates(await readWindow(deps, query), 'decision', ({ name, questions }) =>
     Object.keys(questions).flatMap((question) =>
       MODEL_RESOLVERS.map((resolver) => ({
         labels: { question, resolver },
@@ -67,8 +67,11 @@ export async function overriddenDecisions(
   }));
 }
 
-export async function manualDecisions(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'manual-decisions'>[]> {
-  return rates(await readWindow(parts, query), 'decision', ({ name }) => [
+export async function manualDecisions(
+  deps: Dependencies,
+  query: GovernanceQuery,
+): Promise<RowOf<'manual-decisions'>[]> {
+  return rates(await readWindow(deps, query), 'decision', ({ name }) => [
     { labels: {}, chances: [KEY.passed(name)], hit: KEY.decidedBy(name, 'manual') },
   ]).map(({ labels, total, hits, rate }) => ({
     ...labels,
@@ -79,13 +82,13 @@ export async function manualDecisions(parts: RunParts, query: GovernanceQuery): 
   }));
 }
 
-export async function failingScripts(parts: RunParts, query: GovernanceQuery): Promise<RowOf<'failing-scripts'>[]> {
-  const failing = rates(await readWindow(parts, query), 'execution', ({ name, script }) => [
+export async function failingScripts(deps: Dependencies, query: GovernanceQuery): Promise<RowOf<'failing-scripts'>[]> {
+  const failing = rates(await readWindow(deps, query), 'execution', ({ name, script }) => [
     { labels: { script }, chances: [KEY.passed(name), KEY.failed(name)], hit: KEY.failed(name) },
   ]);
   const rows: RowOf<'failing-scripts'>[] = [];
   for (const { labels, total, hits, rate } of failing.slice(0, query.limit)) {
-    const log = (await parts.store.runs.log(hits.run_ids[0] ?? '', 0, Number.MAX_SAFE_INTEGER)).map(unseal);
+    const log = (await deps.store.runs.log(hits.run_ids[0] ?? '', 0, Number.MAX_SAFE_INTEGER)).map(unseal);
     const last = log
       .flatMap((entry) => (entry.type === 'failure' && entry.step === labels.step ? [entry.payload.failure] : []))
       .at(-1);

@@ -1,7 +1,7 @@
 import type { Definition } from '../../format/procedure.ts';
-import { inputsOf, outputsOf } from '../../format/steps.ts';
-import type { QueryName, RowOf } from '../../protocol/governance.ts';
-import { type Loop, loopsOf } from './loops.ts';
+import { getInputs, getOutputs } from '../../format/steps.ts';
+import type { QueryName, RowOf } from '../../protocol/governance/governance.ts';
+import { findLoops, type Loop } from './loops.ts';
 
 type Findings<Name extends QueryName> = (definition: Definition) => Omit<RowOf<Name>, 'name' | 'revision'>[];
 
@@ -27,27 +27,27 @@ export const STRUCTURE_QUERIES: {
   },
 
   'empty-results'({ steps }) {
-    const produced = new Set(steps.flatMap(outputsOf).map(({ name }) => name));
+    const produced = new Set(steps.flatMap(getOutputs).map(({ name }) => name));
     const returns = steps.flatMap((step) => (step.kind === 'end' ? step.inputs.map(({ name }) => name) : []));
     return returns.some((key) => produced.has(key)) ? [] : [{ returns }];
   },
 
   'unused-data'({ steps }) {
     const read = new Set(
-      steps.flatMap((step) => (step.kind === 'router' ? [step.branch_on] : inputsOf(step).map(({ name }) => name))),
+      steps.flatMap((step) => (step.kind === 'router' ? [step.branch_on] : getInputs(step).map(({ name }) => name))),
     );
     return steps.flatMap((step) =>
-      outputsOf(step)
+      getOutputs(step)
         .filter(({ name }) => !read.has(name))
         .map(({ name, type }) => ({ step: step.name, kind: step.kind, data: name, type })),
     );
   },
 
   cycles: ({ steps }) =>
-    loopsOf(steps).map((loop) => ({
+    findLoops(steps).map((loop) => ({
       step: loop.head.name,
       steps: loop.steps.map(({ name }) => name),
       taken_when: takenWhen(loop),
-      rewrites: loop.steps.flatMap(outputsOf).map(({ name }) => name),
+      rewrites: loop.steps.flatMap(getOutputs).map(({ name }) => name),
     })),
 };

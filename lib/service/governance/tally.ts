@@ -1,5 +1,5 @@
-import { unseal } from '../../engine/chain.ts';
-import type { Entry } from '../../engine/events.ts';
+import { unseal } from '../../engine/log/chain.ts';
+import type { Entry } from '../../engine/log/events.ts';
 import { branchFor } from '../../format/steps.ts';
 import { type Json, type JsonObject, own } from '../../format/values.ts';
 import type { Store, Tally } from '../../store/store.ts';
@@ -87,5 +87,5 @@ export function tallyAfter(before: RunningTally, entries: readonly Entry[]): Run
 }
 
 /** For a run whose tally was too large to keep. */
-export const tallyOf = async (store: Store, id: string, version = Number.MAX_SAFE_INTEGER): Promise<RunningTally> =>
+export const readTally = async (store: Store, id: string, version = Number.MAX_SAFE_INTEGER): Promise<RunningTally> =>
   tallyAfter(NO_TALLY, (await store.runs.log(id, 0, version)).map(unseal));

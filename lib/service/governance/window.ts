@@ -1,10 +1,10 @@
 import type { Procedure } from '../../format/procedure.ts';
+import { byText } from '../../format/read/text.ts';
 import { revisionId } from '../../format/revision.ts';
-import { byText } from '../../format/text.ts';
-import type { GovernanceQuery } from '../../protocol/governance.ts';
+import type { GovernanceQuery } from '../../protocol/governance/governance.ts';
 import type { Grouping, RevisionRef, RunGroup, Tally, Window } from '../../store/store.ts';
-import type { RunParts } from '../parts.ts';
-import { tallyOf } from './tally.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { readTally } from './tally.ts';
 
 export const RUN_IDS_SHOWN = 10;
 /** Where runs all go different ways, more groups than this at once would hold up live calls. */
@@ -52,25 +52,25 @@ export interface RevisionRuns extends RevisionRef {
   count(key: string): Count;
 }
 
-export const windowOf = ({ name, revision, window }: GovernanceQuery): Window => ({ name, revision, size: window });
+export const toWindow = ({ name, revision, window }: GovernanceQuery): Window => ({ name, revision, size: window });
 
-async function completed({ store, procedures }: RunParts, group: RunGroup): Promise<Group> {
+async function completed({ store, procedures }: Dependencies, group: RunGroup): Promise<Group> {
   const { counts, waits } = group.counts
     ? { counts: group.counts, waits: undefined }
-    : await tallyOf(store, group.newest[0]?.id ?? '');
+    : await readTally(store, group.newest[0]?.id ?? '');
   return Object.assign(group, { procedure: await procedures.get(group), counts, waits });
 }
 
 /** The window is read a stretch at a time, so runs that went one way may come as several groups. */
 export async function* groupsIn(
-  parts: RunParts,
+  deps: Dependencies,
   query: GovernanceQuery,
   { ids = RUN_IDS_SHOWN, byTally = true }: Partial<Grouping> = {},
 ): AsyncGenerator<Group> {
   let left = query.window;
   function read(most: number, before?: number): { size: number; reading: Promise<RunGroup[]> } {
     const size = Math.min(most, left, MOST_RUNS_AT_ONCE);
-    const reading = parts.store.history.groups({ ...windowOf(query), size, before }, { ids, byTally });
+    const reading = deps.store.history.groups({ ...toWindow(query), size, before }, { ids, byTally });
     // Its failure is met where it is awaited.
     reading.catch(() => {});
     left -= size;
@@ -84,14 +84,14 @@ export async function* groupsIn(
     // The store works on the next stretch while this one is used.
     next =
       runs === next.size && left > 0 ? read(Math.floor((runs * GROUPS_AT_ONCE) / groups.length), oldest) : undefined;
-    for (const group of groups) yield await completed(parts, group);
+    for (const group of groups) yield await completed(deps, group);
   }
 }
 
 /** By name; then the revision that was run last comes first. */
-export async function readWindow(parts: RunParts, query: GovernanceQuery): Promise<RevisionRuns[]> {
+export async function readWindow(deps: Dependencies, query: GovernanceQuery): Promise<RevisionRuns[]> {
   const revisions = new Map<string, RevisionRuns & { counts: Map<string, Count>; last: number }>();
-  for await (const { name, revision, procedure, runs, newest, counts: tally, waits } of groupsIn(parts, query)) {
+  for await (const { name, revision, procedure, runs, newest, counts: tally, waits } of groupsIn(deps, query)) {
     let found = revisions.get(revisionId({ name, revision }));
     if (!found) {
       const counts = new Map<string, Count>();

@@ -1,4 +1,4 @@
-import type { Principal } from '../../protocol/access.ts';
+import type { Principal } from '../../protocol/access/access.ts';
 import type { AccessStore, CredentialRecord } from '../store.ts';
 import type { Graph } from './graph.ts';
 

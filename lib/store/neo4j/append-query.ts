@@ -1,6 +1,6 @@
 import neo4j from 'neo4j-driver';
-import type { SealedEntry } from '../../engine/chain.ts';
-import type { Entry } from '../../engine/events.ts';
+import type { SealedEntry } from '../../engine/log/chain.ts';
+import type { Entry } from '../../engine/log/events.ts';
 import { revisionId } from '../../format/revision.ts';
 import { type JsonObject, own } from '../../format/values.ts';
 import type { Append } from '../store.ts';
@@ -111,7 +111,7 @@ function dateTime(iso: string): unknown {
 const isStepRun = ({ type }: Entry): boolean => type === 'step' || type === 'failure';
 
 /** What a model answered, question by question. */
-function answersOf(entry: Entry, stepKey: string, { Question }: Linked): unknown[] {
+function toAnswerNodes(entry: Entry, stepKey: string, { Question }: Linked): unknown[] {
   if (entry.type !== 'step' || entry.payload.kind !== 'decision') return [];
   const { attribution, result } = entry.payload;
   if (!attribution || attribution.resolver === 'manual') return [];
@@ -180,7 +180,7 @@ function runChanges({ row, entries, tally }: Append): object {
   };
 }
 
-function callOf(append: Append, linked: Linked): object {
+function toCall(append: Append, linked: Linked): object {
   const { epoch, row, entries, sealed, receipt } = append;
   const [skill, position, from] = [revisionId(row), int(row.position), row.version - entries.length];
   const [steps, others] = [[] as unknown[], [] as unknown[]];
@@ -201,7 +201,7 @@ function callOf(append: Append, linked: Linked): object {
     if (isStepRun(entry)) {
       const key = `${skill}:${step}`;
       const node = Object.assign(stored, { order: int(firstOrder + steps.length) }, stepProperties(entry));
-      steps.push([STEP_RUN.of(node), linked.Step.of(key), answersOf(entry, key, linked)]);
+      steps.push([STEP_RUN.of(node), linked.Step.of(key), toAnswerNodes(entry, key, linked)]);
     } else others.push(ENTRY.of(Object.assign(stored, { type })));
   }
   const receipts = receipt ? [{ ...receiptNode(receipt), created_at: dateTime(receipt.created_at) }] : [];
@@ -230,6 +230,6 @@ function callOf(append: Append, linked: Linked): object {
 /** The query returns the places, in `appends`, of those that landed. */
 export function appendParameters(appends: readonly Append[]): Parameters {
   const linked = { Skill: new Places(), Step: new Places(), Question: new Places() };
-  const calls = appends.map((append) => callOf(append, linked));
+  const calls = appends.map((append) => toCall(append, linked));
   return { calls, Skill: linked.Skill.keys, Step: linked.Step.keys, Question: linked.Question.keys };
 }

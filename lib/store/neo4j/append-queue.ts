@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { sizeOf } from '../../engine/log-size.ts';
+import { payloadLength } from '../../engine/log/size.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { Append } from '../store.ts';
 import { APPEND, appendParameters } from './append-query.ts';
@@ -18,9 +18,9 @@ const MOST_CALLS = 500;
 const MOST_BYTES = 8 * 1024 * 1024;
 const LARGE_BYTES = 1024 * 1024;
 
-const weightOf = ({ sealed }: Append): number => sizeOf(sealed) + sealed.length * 500;
+const estimateBytes = ({ sealed }: Append): number => payloadLength(sealed) + sealed.length * 500;
 
-const keysOf = ({ append: { row, receipt } }: Pending): string[] =>
+const conflictKeys = ({ append: { row, receipt } }: Pending): string[] =>
   receipt ? [row.run_id, receiptId(receipt.actor_id, receipt.key)] : [row.run_id];
 
 /**
@@ -66,14 +66,14 @@ export class AppendQueue {
   /** Of two calls for one run, or with one key, the second waits until it can see the first. */
   #takeBatch(): Pending[] {
     const [batch, later] = [[] as Pending[], [] as Pending[]];
-    const taken = new Set([...this.#underWay.keys()].flat().flatMap(keysOf));
+    const taken = new Set([...this.#underWay.keys()].flat().flatMap(conflictKeys));
     let bytes = 0;
     for (const pending of this.#pending) {
-      const keys = keysOf(pending);
+      const keys = conflictKeys(pending);
       const fits = batch.length < MOST_CALLS && bytes < MOST_BYTES && !keys.some((key) => taken.has(key));
       (fits ? batch : later).push(pending);
       for (const key of keys) taken.add(key);
-      if (fits) bytes += weightOf(pending.append);
+      if (fits) bytes += estimateBytes(pending.append);
     }
     this.#pending = later;
     return batch.sort((a, b) => (a.append.row.run_id < b.append.row.run_id ? -1 : 1));
@@ -83,7 +83,7 @@ export class AppendQueue {
     try {
       const appends = batch.map(({ append }) => append);
       const seconds =
-        appends.reduce((sum, append) => sum + weightOf(append), 0) > LARGE_BYTES ? LONG_SECONDS : undefined;
+        appends.reduce((sum, append) => sum + estimateBytes(append), 0) > LARGE_BYTES ? LONG_SECONDS : undefined;
       const landed = new Set(await this.#graph.column<number>(APPEND, appendParameters(appends), seconds));
       for (const [place, { resolve }] of batch.entries()) resolve(landed.has(place));
     } catch (error) {

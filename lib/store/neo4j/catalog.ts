@@ -1,8 +1,8 @@
 import type { SkillFile } from '../../format/files.ts';
 import type { Definition } from '../../format/procedure.ts';
 import { type ManifestEntry, revisionId } from '../../format/revision.ts';
-import type { SearchHit } from '../../protocol/catalog.ts';
-import { type Page, type PageQuery, pageOf } from '../../protocol/paging.ts';
+import type { SearchHit } from '../../protocol/catalog/catalog.ts';
+import { type Page, type PageQuery, toPage } from '../../protocol/paging.ts';
 import { indexable, SEARCH_WEIGHTS, unfinishedWord } from '../search-text.ts';
 import type { CatalogStore, NameRecord, RevisionRecord, RevisionRef } from '../store.ts';
 import { type Graph, int, LONG_SECONDS } from './graph.ts';
@@ -55,7 +55,7 @@ export class Neo4jCatalog implements CatalogStore {
       `MATCH (name:Name) WHERE name.name > $cursor WITH name ORDER BY name.name LIMIT $limit ${NAME_RECORD}`,
       { cursor, limit: int(limit + 1) },
     );
-    return pageOf(rows.map(toNameRecord), limit, ({ name }) => name);
+    return toPage(rows.map(toNameRecord), limit, ({ name }) => name);
   }
 
   async search(words: readonly string[], limit: number): Promise<SearchHit[]> {

@@ -1,7 +1,7 @@
 import type { Definition } from '../../format/procedure.ts';
 import { revisionId } from '../../format/revision.ts';
-import type { AdminEntry } from '../../protocol/access.ts';
-import { searchTextOf } from '../search-text.ts';
+import type { AdminEntry } from '../../protocol/access/access.ts';
+import { buildSearchText } from '../search-text.ts';
 import type { CatalogStore, Write } from '../store.ts';
 import { type Graph, int, LONG_SECONDS } from './graph.ts';
 import { projectContent, type Statement } from './projection.ts';
@@ -37,7 +37,7 @@ async function statementsFor(write: Write, writes: readonly Write[], catalog: Ca
         | { definition: Definition }
         | undefined;
       const definition = resolved && (added?.definition ?? (await catalog.definition({ name, revision: resolved })));
-      const record = { pinned, resolved, ...(definition ? searchTextOf(definition) : NO_SEARCH_TEXT) };
+      const record = { pinned, resolved, ...(definition ? buildSearchText(definition) : NO_SEARCH_TEXT) };
       return one('MERGE (name:Name {name: $name}) SET name += $record', { name, record });
     }
     case 'principal':

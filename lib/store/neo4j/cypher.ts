@@ -1,9 +1,9 @@
 import type { Plan, Session } from 'neo4j-driver';
-import { checkJson } from '../../engine/json.ts';
 import { Refusal, type RefusalKind } from '../../engine/refusal.ts';
+import { checkJson } from '../../engine/values/json.ts';
 import type { JsonObject } from '../../format/values.ts';
 import type { CypherRunner } from '../store.ts';
-import { type Graph, int, type Parameters, rowOf } from './graph.ts';
+import { type Graph, int, type Parameters, toRow } from './graph.ts';
 
 const LIMIT_SECONDS = 30;
 
@@ -56,7 +56,7 @@ export class Neo4jCypher implements CypherRunner {
     return this.#reading('query_failed', async (session) => {
       const rows: JsonObject[] = [];
       for await (const record of session.run(cypher, typed(parameters), { timeout: this.#seconds * 1000 })) {
-        const row = rowOf<JsonObject>(record);
+        const row = toRow<JsonObject>(record);
         // The driver gives an integer past 2^53 as Infinity, which JSON would write as null.
         checkJson(row, `Row ${rows.length + 1}`, 'query_failed');
         if (rows.push(row) >= limit) break;

@@ -38,7 +38,7 @@ function plain(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, plain(item)]));
 }
 
-export const rowOf = <Row>(record: Neo4jRecord): Row => plain(record.toObject()) as Row;
+export const toRow = <Row>(record: Neo4jRecord): Row => plain(record.toObject()) as Row;
 
 /** One database. Each query is a transaction of its own, sent to the leader, so that what was acknowledged is always read. */
 export class Graph {
@@ -65,7 +65,7 @@ export class Graph {
     for (let attempt = 0; ; attempt++) {
       try {
         return (await this.withSession('WRITE', seconds, (session) => session.run(cypher, parameters))).records.map(
-          rowOf<Row>,
+          toRow<Row>,
         );
       } catch (error) {
         // Only these are sure to have been rolled back. After a lost connection, the commit may have landed.

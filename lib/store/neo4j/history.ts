@@ -1,8 +1,8 @@
-import type { SealedEntry } from '../../engine/chain.ts';
+import type { SealedEntry } from '../../engine/log/chain.ts';
 import {
   type Grouping,
   type HistoryStore,
-  NOTED,
+  LISTS_RUNS,
   type RunGroup,
   type RunRow,
   type Sum,
@@ -45,7 +45,7 @@ export class Neo4jHistory implements HistoryStore {
        UNWIND range(0, size(keys) - 1) AS index
        RETURN run.name AS name, run.revision AS revision, keys[index] AS key, sum(run.${part}[index]) AS total,
               max(run.position) AS last, collect(CASE WHEN keys[index] STARTS WITH $noted THEN run {.id, .position} END) AS runs`,
-      { ...parameters, noted: NOTED },
+      { ...parameters, noted: LISTS_RUNS },
       LONG_SECONDS,
     );
   }

@@ -1,5 +1,5 @@
-import type { AdminEntry, AdminLogQuery } from '../../protocol/access.ts';
-import { type Page, pageOf } from '../../protocol/paging.ts';
+import type { AdminEntry, AdminLogQuery } from '../../protocol/access/access.ts';
+import { type Page, toPage } from '../../protocol/paging.ts';
 import { positionRange } from '../cursor.ts';
 import type { Setting, Store, StoredQuery, Write } from '../store.ts';
 import { Neo4jAccess, pattern } from './access.ts';
@@ -71,7 +71,7 @@ export class Neo4jStore implements Store {
       { name, below: int(positionRange({ cursor }).to), limit: int(limit + 1) },
     );
     const entries = rows.map((row) => ({ ...row, actor: JSON.parse(row.actor), detail: JSON.parse(row.detail) }));
-    return pageOf(entries, limit, ({ seq }) => String(seq));
+    return toPage(entries, limit, ({ seq }) => String(seq));
   }
 
   storedQueries(): Promise<StoredQuery[]> {

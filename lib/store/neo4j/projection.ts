@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { revisionId } from '../../format/revision.ts';
 import type { Field, Step, StepKind } from '../../format/schema.ts';
-import { exitsOf, inputsOf, outputsOf, resourcesOf } from '../../format/steps.ts';
-import { detailsOf, questionsOf } from '../../protocol/describe.ts';
+import { getExits, getInputs, getOutputs, getResources } from '../../format/steps.ts';
+import { describeQuestions, describeStep } from '../../protocol/catalog/describe.ts';
 import type { Write } from '../store.ts';
 import { int, type Parameters } from './graph.ts';
 
@@ -122,18 +122,18 @@ export function projectContent({ name, revision, definition, files }: Extract<Wr
       definition: JSON.stringify(definition),
     },
     steps: steps.map((step, order) => ({
-      properties: { ...keyed(step.name), ...detailsOf(step, order), order: int(order) },
-      questions: questionsOf(step).map(({ step: _, ...question }) => ({
+      properties: { ...keyed(step.name), ...describeStep(step, order), order: int(order) },
+      questions: describeQuestions(step).map(({ step: _, ...question }) => ({
         ...keyed(step.name, question.name),
         ...question,
         order: int(question.order),
       })),
     })),
     edges: steps.flatMap((step) =>
-      exitsOf(step).map(({ value, to }) => ({ from: keyOf(step.name), to: keyOf(to), value })),
+      getExits(step).map(({ value, to }) => ({ from: keyOf(step.name), to: keyOf(to), value })),
     ),
     uses: steps.flatMap((step) =>
-      resourcesOf(step).map(({ path, role, description }) => ({
+      getResources(step).map(({ path, role, description }) => ({
         step: keyOf(step.name),
         file: keyOf(path),
         role,
@@ -143,9 +143,9 @@ export function projectContent({ name, revision, definition, files }: Extract<Wr
     data: [
       ...steps
         .slice(0, 1)
-        .flatMap(inputsOf)
+        .flatMap(getInputs)
         .map((field) => dataOf(field)),
-      ...steps.flatMap((step) => outputsOf(step).map((field) => dataOf(field, step))),
+      ...steps.flatMap((step) => getOutputs(step).map((field) => dataOf(field, step))),
     ],
   };
   return [

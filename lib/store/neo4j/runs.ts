@@ -1,5 +1,5 @@
-import type { SealedEntry } from '../../engine/chain.ts';
-import { type Page, type PageQuery, pageOf } from '../../protocol/paging.ts';
+import type { SealedEntry } from '../../engine/log/chain.ts';
+import { type Page, type PageQuery, toPage } from '../../protocol/paging.ts';
 import { positionRange } from '../cursor.ts';
 import {
   type Append,
@@ -79,7 +79,7 @@ export class Neo4jRuns implements RunStore {
 
   async list(filter: RunFilter): Promise<Page<RunRow>> {
     const { match, parameters } = matchRuns({ ...filter, limit: filter.limit + 1 });
-    return pageOf(await findRuns(this.#graph, match, parameters), filter.limit, ({ position }) => String(position));
+    return toPage(await findRuns(this.#graph, match, parameters), filter.limit, ({ position }) => String(position));
   }
 
   async changedSince(since: number | undefined, limit: number): Promise<{ rows: RunRow[]; mark: number }> {
@@ -103,7 +103,7 @@ export class Neo4jRuns implements RunStore {
       `MATCH (receipt:Receipt) WHERE receipt.id > $cursor WITH receipt ORDER BY receipt.id LIMIT $limit RETURN ${RECEIPT}`,
       { cursor, limit: int(limit + 1) },
     );
-    return pageOf(rows, limit, ({ actor_id, key }) => receiptId(actor_id, key));
+    return toPage(rows, limit, ({ actor_id, key }) => receiptId(actor_id, key));
   }
 
   async putReceipts(receipts: readonly Receipt[]): Promise<void> {

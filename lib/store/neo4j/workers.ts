@@ -1,4 +1,4 @@
-import type { Worker } from '../../protocol/runs.ts';
+import type { Worker } from '../../protocol/runs/runs.ts';
 import type { QueueFilter, RunRow, WorkerStore } from '../store.ts';
 import { type Graph, int } from './graph.ts';
 import { findRuns } from './runs.ts';

@@ -1,5 +1,5 @@
 import type { Selectable } from 'kysely';
-import type { Principal } from '../../protocol/access.ts';
+import type { Principal } from '../../protocol/access/access.ts';
 import type { AccessStore, CredentialRecord } from '../store.ts';
 import { type Connection, query } from './connection.ts';
 import type { GroupCommit } from './group-commit.ts';

@@ -1,11 +1,11 @@
 import type { SkillFile } from '../../format/files.ts';
 import type { Definition } from '../../format/procedure.ts';
 import type { ManifestEntry } from '../../format/revision.ts';
-import type { SearchHit } from '../../protocol/catalog.ts';
-import { type Page, type PageQuery, pageOf } from '../../protocol/paging.ts';
-import { indexable, SEARCH_WEIGHTS, searchTextOf, unfinishedWord } from '../search-text.ts';
+import type { SearchHit } from '../../protocol/catalog/catalog.ts';
+import { type Page, type PageQuery, toPage } from '../../protocol/paging.ts';
+import { buildSearchText, indexable, SEARCH_WEIGHTS, unfinishedWord } from '../search-text.ts';
 import type { CatalogStore, NameRecord, RevisionRecord, RevisionRef, Write } from '../store.ts';
-import { type Connection, listOf, query } from './connection.ts';
+import { type Connection, jsonList, query } from './connection.ts';
 
 /** FTS5's own `ORDER BY rank` sorts every hit, where this keeps only the best. */
 const SEARCH = `
@@ -19,7 +19,7 @@ const SEARCH = `
   JOIN revisions ON revisions.name = names.name AND revisions.revision = search.revision
   ORDER BY hits.score DESC, names.name`;
 
-const filesOf = ({ name, revision }: RevisionRef) =>
+const selectFiles = ({ name, revision }: RevisionRef) =>
   query.selectFrom('files').where('name', '=', name).where('revision', '=', revision).orderBy('path');
 
 export class SqliteCatalog implements CatalogStore {
@@ -42,7 +42,7 @@ export class SqliteCatalog implements CatalogStore {
         .orderBy('name')
         .limit(limit + 1),
     );
-    return pageOf(this.#withRevisions(rows), limit, ({ name }) => name);
+    return toPage(this.#withRevisions(rows), limit, ({ name }) => name);
   }
 
   /** `names` is an unbroken stretch of the catalog, in order. */
@@ -68,7 +68,7 @@ export class SqliteCatalog implements CatalogStore {
     // Quoted, a word is never an operator.
     const phrases = words.map((word) => `"${indexable(word).replaceAll('"', '""')}"`);
     if (unfinishedWord(words)) phrases.push(`${phrases.at(-1)}*`);
-    return words.length > 0 ? this.#db.prepare<SearchHit>(SEARCH).all(phrases.join(' OR '), limit) : [];
+    return words.length > 0 ? (this.#db.prepare(SEARCH).all(phrases.join(' OR '), limit) as SearchHit[]) : [];
   }
 
   async definition(ref: RevisionRef): Promise<Definition | undefined> {
@@ -83,12 +83,12 @@ export class SqliteCatalog implements CatalogStore {
   }
 
   async manifest(ref: RevisionRef): Promise<ManifestEntry[]> {
-    return this.#db.all(filesOf(ref).select(['path', 'size', 'sha256', 'mode']));
+    return this.#db.all(selectFiles(ref).select(['path', 'size', 'sha256', 'mode']));
   }
 
   async files(ref: RevisionRef, paths?: readonly string[]): Promise<SkillFile[]> {
-    const all = filesOf(ref).innerJoin('blobs', 'blobs.sha256', 'files.sha256').select(['path', 'bytes', 'mode']);
-    return this.#db.all(paths ? all.where('path', 'in', listOf(paths)) : all);
+    const all = selectFiles(ref).innerJoin('blobs', 'blobs.sha256', 'files.sha256').select(['path', 'bytes', 'mode']);
+    return this.#db.all(paths ? all.where('path', 'in', jsonList(paths)) : all);
   }
 
   putContent({ name, revision, definition, files }: Extract<Write, { put: 'content' }>): void {
@@ -112,7 +112,7 @@ export class SqliteCatalog implements CatalogStore {
         .onConflict((conflict) => conflict.column('name').doUpdateSet({ pinned }))
         .returning('pk'),
     );
-    this.#db.prepare('DELETE FROM search WHERE rowid = ?').run(row?.pk);
+    this.#db.prepare('DELETE FROM search WHERE rowid = ?').run(row?.pk ?? null);
     const definition = resolved && this.#definition({ name, revision: resolved });
     if (!definition) return;
     this.#db
@@ -120,6 +120,6 @@ export class SqliteCatalog implements CatalogStore {
         `INSERT INTO search (rowid, title, summary, purpose, triggers, revision)
          VALUES (:pk, :title, :summary, :purpose, :triggers, :resolved)`,
       )
-      .run({ ...row, ...searchTextOf(definition), resolved });
+      .run({ ...row, ...buildSearchText(definition), resolved });
   }
 }

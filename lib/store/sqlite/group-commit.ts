@@ -1,6 +1,5 @@
-import type { Database, Transaction } from 'better-sqlite3';
 import { Refusal } from '../../engine/refusal.ts';
-import { errorCode } from '../../host/files.ts';
+import type { Connection } from './connection.ts';
 
 interface Pending {
   write(): unknown;
@@ -9,14 +8,19 @@ interface Pending {
 }
 
 const MOST_TURNS = 4;
+/** The result codes that mean the file cannot be written to now, whatever the write. */
+const SQLITE = { BUSY: 5, READONLY: 8, IOERR: 10, FULL: 13 };
+
+/** The low byte of an extended code is its primary code. */
+const resultCode = (error: unknown): number => ((error as { errcode?: number }).errcode ?? 0) & 0xff;
 
 /** Writes gather for as long as each turn of the event loop brings more, and share a transaction and so one fsync. */
 export class GroupCommit {
-  readonly #transaction: Transaction<(batch: readonly Pending[]) => unknown[]>;
+  readonly #db: Connection;
   #pending: Pending[] = [];
 
-  constructor(database: Database) {
-    this.#transaction = database.transaction((batch) => batch.map(({ write }) => write()));
+  constructor(db: Connection) {
+    this.#db = db;
   }
 
   /** `write` may be run twice, so it must touch nothing but the database. */
@@ -40,11 +44,11 @@ export class GroupCommit {
   #commit(batch: readonly Pending[]): void {
     let results: unknown[];
     try {
-      results = this.#transaction.immediate(batch);
+      results = this.#db.transaction(() => batch.map(({ write }) => write()));
     } catch (error) {
       // Cheaper than a savepoint for every write, and a failure still takes no other with it.
       // A lock that could not be had is no one write's fault, and would be waited for again by each.
-      if (batch.length > 1 && errorCode(error) !== 'SQLITE_BUSY') for (const one of batch) this.#commit([one]);
+      if (batch.length > 1 && resultCode(error) !== SQLITE.BUSY) for (const one of batch) this.#commit([one]);
       else for (const { reject } of batch) reject(explain(error));
       return;
     }
@@ -52,10 +56,9 @@ export class GroupCommit {
   }
 }
 
-const explain = (error: unknown): unknown =>
-  /^SQLITE_(BUSY|FULL|IOERR|READONLY)/.test(errorCode(error) ?? '')
-    ? new Refusal(
-        'unavailable',
-        `The store cannot be written to: ${(error as Error).message}.${errorCode(error) === 'SQLITE_BUSY' ? '' : ' Is its disk full?'}`,
-      )
-    : error;
+function explain(error: unknown): unknown {
+  const code = resultCode(error);
+  if (!Object.values(SQLITE).includes(code)) return error;
+  const hint = code === SQLITE.BUSY ? '' : ' Is its disk full?';
+  return new Refusal('unavailable', `The store cannot be written to: ${(error as Error).message}.${hint}`);
+}

@@ -1,23 +1,23 @@
 import { sql } from 'kysely';
-import type { SealedEntry } from '../../engine/chain.ts';
+import type { SealedEntry } from '../../engine/log/chain.ts';
 import type { RunStatus } from '../../engine/run.ts';
 import {
   type Grouping,
   type HistoryStore,
-  NOTED,
+  LISTS_RUNS,
   type RunGroup,
   type RunRow,
   type Sum,
   type Window,
 } from '../store.ts';
-import { listOf, query } from './connection.ts';
+import { jsonList, query } from './connection.ts';
 import { ReaderThread } from './reader-thread.ts';
 
 const POSITIONS_A_DAY = 86_400_000_000;
 
 /** As `totals` in reader.cjs gives it. */
-interface Total {
-  key: string;
+export interface Total<Columns> {
+  columns: Columns;
   total: number;
   first: number;
   last: number;
@@ -47,43 +47,44 @@ export class SqliteHistory implements HistoryStore {
   }
 
   async groups(window: Window, { ids, byTally }: Grouping): Promise<RunGroup[]> {
-    const way = byTally ? sql`coalesce(counts, id)` : sql.lit('{}');
-    const key = sql`concat_ws(' ', pk / ${sql.lit(POSITIONS_A_DAY)}, name, revision, status, ${way})`;
-    const totals = await this.#reader.json<Total[]>(
+    const counts = byTally ? sql.ref('counts') : sql.lit('{}');
+    const alone = sql`iif(${counts} IS NULL, id, NULL)`;
+    const day = sql`pk / ${sql.lit(POSITIONS_A_DAY)}`;
+    const totals = await this.#reader.json<Total<[string, string, RunStatus, string | null]>[]>(
       query
         .selectFrom(newest(window).select(['pk', 'id', 'name', 'revision', 'status', 'counts']).as('runs'))
-        .select(sql`totals(${key}, 1, pk, id, ${ids})`.as('totals')),
+        .select(sql`totals(1, pk, id, ${ids}, name, revision, status, ${counts}, ${alone}, ${day})`.as('json')),
     );
-    return totals.map(({ key, total, first, last, runs }) => {
-      const [, name = '', revision = '', status, countsOrId = ''] = /^\d+ (\S+) (\S+) (\S+) (.*)/s.exec(key) ?? [];
-      return {
-        name,
-        revision,
-        status: status as RunStatus,
-        day: new Date(last / 1_000).toISOString().slice(0, 10),
-        counts: countsOrId.startsWith('{') ? JSON.parse(countsOrId) : null,
-        runs: total,
-        newest: runs,
-        first,
-      };
-    });
+    return totals.map(({ columns: [name, revision, status, counts], total, first, last, runs }) => ({
+      name,
+      revision,
+      status,
+      day: new Date(last / 1_000).toISOString().slice(0, 10),
+      counts: counts === null ? null : JSON.parse(counts),
+      runs: total,
+      newest: runs,
+      first,
+    }));
   }
 
   async sums(window: Window, part: 'waits' | 'answers'): Promise<Sum[]> {
-    const key = sql`name || ' ' || revision || ' ' || item.key`;
-    const id = sql`iif(unicode(item.key) = unicode(${sql.lit(NOTED)}), runs.id, NULL)`;
-    const totals = await this.#summer.json<Total[]>(
+    const id = sql`iif(unicode(item.key) = unicode(${sql.lit(LISTS_RUNS)}), runs.id, NULL)`;
+    const totals = await this.#summer.json<Total<[string, string, string]>[]>(
       query
         .selectFrom([
           newest(window).select(['pk', 'id', 'name', 'revision', part]).as('runs'),
-          sql`json_each(coalesce(${sql.ref(part)}, json_object(${NOTED}, 0)))`.as('item'),
+          sql`json_each(coalesce(${sql.ref(part)}, json_object(${LISTS_RUNS}, 0)))`.as('item'),
         ])
-        .select(sql`totals(${key}, item.value, pk, ${id}, ${window.size})`.as('totals')),
+        .select(sql`totals(item.value, pk, ${id}, ${window.size}, name, revision, item.key)`.as('json')),
     );
-    return totals.map(({ key: whole, total, last, runs }) => {
-      const [, name = '', revision = '', key = ''] = /^(\S+) (\S+) (.*)/s.exec(whole) ?? [];
-      return { name, revision, key, total, last, runs };
-    });
+    return totals.map(({ columns: [name, revision, key], total, last, runs }) => ({
+      name,
+      revision,
+      key,
+      total,
+      last,
+      runs,
+    }));
   }
 
   async logs(rows: readonly RunRow[]): Promise<SealedEntry[][]> {
@@ -92,7 +93,7 @@ export class SqliteHistory implements HistoryStore {
       query
         .selectFrom('entries')
         .select(['run', 'header', 'payload', 'hash'])
-        .where('run', 'in', listOf([...logs.keys()]))
+        .where('run', 'in', jsonList([...logs.keys()]))
         .orderBy('run')
         .orderBy('seq'),
     );

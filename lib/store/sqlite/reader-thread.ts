@@ -22,7 +22,7 @@ export class ReaderThread {
     return this.#ask(builder, false);
   }
 
-  /** For a query whose one value is JSON. */
+  /** For a query of one row, whose column `json` is JSON. */
   json<Value>(builder: Compilable): Promise<Value> {
     return this.#ask(builder, true);
   }

@@ -1,39 +1,35 @@
 // The body of ReaderThread. It is plain JavaScript because a thread loads it from here, whatever bundled the rest.
 const { parentPort, workerData } = require('node:worker_threads');
-const Database = require('better-sqlite3');
+const { DatabaseSync } = require('node:sqlite');
 
-const database = new Database(workerData, { readonly: true });
+const database = new DatabaseSync(workerData, { readOnly: true });
 
-/** @typedef {Map<string, { key: string, total: number, first: number, last: number, runs: { id: string, position: number }[] }>} Totals */
+/** @typedef {import('node:sqlite').SQLOutputValue} Value */
+/** @typedef {import('./history.ts').Total<Value[]>} Total */
 
-// Adds up amounts by key, for runs that come newest first, and names the first `most` that give their id.
+/** @type {Map<string, Total>} Of the query that is running. */
+const totals = new Map();
+
+// Adds up amounts by their columns, for runs that come newest first, and names the first `most` that give their id.
 // GROUP BY would sort the whole window, which takes three times as long.
 database.aggregate('totals', {
-  start: () => /** @type {Totals} */ (new Map()),
-  step: /** @type {() => void} */ (addTo),
-  result: (totals) => JSON.stringify([...totals.values()]),
+  varargs: true,
+  start: () => {
+    totals.clear();
+    return null;
+  },
+  step(_, amount, pk, id, most, ...columns) {
+    const [key, position] = [columns.join('\0'), Number(pk)];
+    const found = totals.getOrInsertComputed(key, () => ({ columns, total: 0, first: 0, last: position, runs: [] }));
+    found.total += Number(amount);
+    found.first = position;
+    if (typeof id === 'string' && found.runs.length < Number(most)) found.runs.push({ id, position });
+    return null;
+  },
+  result: () => JSON.stringify([...totals.values()]),
 });
 
-/**
- * @param {Totals} totals
- * @param {string} key
- * @param {number} amount
- * @param {number} position
- * @param {string | null} id
- * @param {number} most
- */
-function addTo(totals, key, amount, position, id, most) {
-  let found = totals.get(key);
-  if (!found) {
-    found = { key, total: 0, first: position, last: position, runs: [] };
-    totals.set(key, found);
-  }
-  found.total += amount;
-  found.first = position;
-  if (id !== null && found.runs.length < most) found.runs.push({ id, position });
-}
-
-parentPort?.on('message', (/** @type {{ sql: string, parameters: unknown[], givesJson: boolean } | null} */ query) => {
+parentPort?.on('message', (/** @type {{ sql: string, parameters: Value[], givesJson: boolean } | null} */ query) => {
   if (!query) {
     database.close();
     parentPort?.close();
@@ -43,8 +39,8 @@ parentPort?.on('message', (/** @type {{ sql: string, parameters: unknown[], give
     const statement = database.prepare(query.sql);
     // JSON crosses between threads faster than many small objects do.
     const json = query.givesJson
-      ? statement.pluck().get(query.parameters)
-      : JSON.stringify(statement.all(query.parameters));
+      ? statement.get(...query.parameters)?.json
+      : JSON.stringify(statement.all(...query.parameters));
     parentPort?.postMessage({ json });
   } catch (error) {
     parentPort?.postMessage({ error: String(error) });

@@ -1,7 +1,7 @@
-import type { Statement } from 'better-sqlite3';
+import type { StatementSync } from 'node:sqlite';
 import { type RawBuilder, type Selectable, type SqlBool, sql } from 'kysely';
-import type { SealedEntry } from '../../engine/chain.ts';
-import { type Page, type PageQuery, pageOf } from '../../protocol/paging.ts';
+import type { SealedEntry } from '../../engine/log/chain.ts';
+import { type Page, type PageQuery, toPage } from '../../protocol/paging.ts';
 import { positionRange } from '../cursor.ts';
 import {
   type Append,
@@ -73,7 +73,7 @@ export class SqliteRuns implements RunStore {
   readonly #db: Connection;
   readonly #commits: GroupCommit;
   readonly #epoch: () => number;
-  readonly #statements: Record<keyof typeof APPEND_SQL, Statement>;
+  readonly #statements: Record<keyof typeof APPEND_SQL, StatementSync>;
 
   constructor(db: Connection, commits: GroupCommit, epoch: () => number) {
     this.#db = db;
@@ -92,7 +92,7 @@ export class SqliteRuns implements RunStore {
       for (const [index, { header, hash, payload }] of sealed.entries()) {
         insertEntry.run(row.position, from + index, header, hash, payload);
       }
-      if (receipt) insertReceipt.run(receipt);
+      if (receipt) insertReceipt.run({ ...receipt });
       return true;
     });
   }
@@ -114,10 +114,10 @@ export class SqliteRuns implements RunStore {
       tally && JSON.stringify(tally.answers),
       position,
     ];
-    if (from > 0) return updateRun.run(changing, from).changes > 0;
+    if (from > 0) return updateRun.run(...changing, from).changes > 0;
     const { run_id, name, revision, started_by, delegated, started_at } = row;
     const fixed = [run_id, name, revision, started_by.id, JSON.stringify(started_by), Number(delegated), started_at];
-    return insertRun.run(changing, fixed).changes > 0;
+    return insertRun.run(...changing, ...fixed).changes > 0;
   }
 
   async row(id: string): Promise<RunRow | undefined> {
@@ -146,7 +146,7 @@ export class SqliteRuns implements RunStore {
         .orderBy('pk', filter.order === 'oldest' ? 'asc' : 'desc')
         .limit(filter.limit + 1),
     );
-    return pageOf(rows.map(toRunRow), filter.limit, ({ position }) => String(position));
+    return toPage(rows.map(toRunRow), filter.limit, ({ position }) => String(position));
   }
 
   /** Such a starter's runs are quicker to walk than a name's, which may be millions with none of theirs among them. */
@@ -158,7 +158,7 @@ export class SqliteRuns implements RunStore {
 
   /** Entries are never deleted, so their rowids count up in the order of commit. */
   async changedSince(since: number | undefined, limit: number): Promise<{ rows: RunRow[]; mark: number }> {
-    const mark = this.#db.prepare<number | null>('SELECT max(rowid) FROM entries').pluck().get() ?? 0;
+    const mark = Number(this.#db.prepare('SELECT max(rowid) AS mark FROM entries').get()?.mark ?? 0);
     const moved = sql<number>`(SELECT run FROM entries WHERE rowid > ${since ?? mark} AND rowid <= ${mark})`;
     return { rows: this.#db.all(runs.where('pk', 'in', moved).limit(limit + 1)).map(toRunRow), mark };
   }
@@ -172,12 +172,12 @@ export class SqliteRuns implements RunStore {
         .orderBy('key')
         .limit(limit + 1),
     );
-    return pageOf(rows, limit, (last) => JSON.stringify([last.actor_id, last.key]));
+    return toPage(rows, limit, (last) => JSON.stringify([last.actor_id, last.key]));
   }
 
   putReceipts(receipts: readonly Receipt[]): Promise<void> {
     return this.#commits.run(() => {
-      for (const receipt of receipts) this.#statements.insertReceipt.run(receipt);
+      for (const receipt of receipts) this.#statements.insertReceipt.run({ ...receipt });
     });
   }
 

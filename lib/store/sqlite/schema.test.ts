@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import Database from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { DatabaseSync } from 'node:sqlite';
+import { expect, test, vi } from 'vitest';
 import { kyselyTypes, readDatamodel } from '../../../scripts/prisma-models.mjs';
 import { scratch } from '../../host/testing/scratch.ts';
 import { Connection } from './connection.ts';
@@ -12,19 +12,20 @@ import { SqliteStore } from './sqlite-store.ts';
 
 const SQL_TYPES = { Int: 'INTEGER', String: 'TEXT', Bytes: 'BLOB' };
 
-function tablesOf(database) {
-  const names = database
-    .pragma('table_list')
-    .filter(({ type, name }) => type === 'table' && !name.startsWith('sqlite_'));
+const pragma = (database, name) => database.prepare(`PRAGMA ${name}`).all();
+
+function readTables(database) {
+  const names = pragma(database, 'table_list').filter(
+    ({ type, name }) => type === 'table' && !name.startsWith('sqlite_'),
+  );
   const describe = (table) => {
-    const columns = database.pragma(`table_info(${table})`);
+    const columns = pragma(database, `table_info(${table})`);
     const key = columns.filter(({ pk }) => pk).sort((a, b) => a.pk - b.pk);
-    const indexes = database
-      .pragma(`index_list(${table})`)
+    const indexes = pragma(database, `index_list(${table})`)
       .filter(({ origin }) => origin !== 'pk')
       .map(
         ({ name, unique }) =>
-          `${unique ? 'unique' : 'normal'} ${database.pragma(`index_info(${name})`).map((part) => part.name)}`,
+          `${unique ? 'unique' : 'normal'} ${pragma(database, `index_info(${name})`).map((part) => part.name)}`,
       );
     return {
       columns: columns.map(({ name, type, notnull }) => `${name} ${type}${notnull ? '' : '?'}`).sort(),
@@ -35,8 +36,8 @@ function tablesOf(database) {
 }
 
 test('the migrations build the database that schema.prisma describes', () => {
-  const database = new Database(':memory:');
-  migrate(database);
+  const db = new Connection(':memory:');
+  migrate(db);
   const { models, indexes } = readDatamodel();
   const described = models.map(({ name, fields }) => [
     name,
@@ -48,7 +49,7 @@ test('the migrations build the database that schema.prisma describes', () => {
         .sort(),
     },
   ]);
-  expect(tablesOf(database)).toEqual(Object.fromEntries(described));
+  expect(readTables(db.database)).toEqual(Object.fromEntries(described));
 });
 
 test('the committed Kysely types are those of schema.prisma', () => {
@@ -58,25 +59,24 @@ test('the committed Kysely types are those of schema.prisma', () => {
 test('a store from a later release is refused, and left as it is', async () => {
   const root = scratch();
   await new SqliteStore(root).close();
-  const database = new Database(path.join(root, DATABASE_FILE));
-  database.pragma('user_version = 99');
+  const database = new DatabaseSync(path.join(root, DATABASE_FILE));
+  pragma(database, 'user_version = 99');
   expect(() => new SqliteStore(root)).toThrow(/has format 99.*Upgrade aip/);
-  expect(database.pragma('user_version', { simple: true })).toBe(99);
+  expect(pragma(database, 'user_version')[0].user_version).toBe(99);
 });
 
-test('a reopened store still syncs every commit', () => {
+test('a reopened store still syncs every commit, fully on macOS', () => {
   const file = path.join(scratch(), DATABASE_FILE);
   new Connection(file).database.close();
   const { database } = new Connection(file);
-  expect([database.pragma('journal_mode', { simple: true }), database.pragma('synchronous', { simple: true })]).toEqual(
-    ['wal', 2],
-  );
+  const settings = ['journal_mode', 'synchronous', 'fullfsync'].map((name) => pragma(database, name)[0][name]);
+  expect(settings).toEqual(['wal', 2, 1]);
 });
 
 test('concurrent writes share one commit', async () => {
-  const statements = [];
-  const database = new Database(':memory:', { verbose: (sql) => statements.push(sql) });
-  const commits = new GroupCommit(database);
+  const db = new Connection(':memory:');
+  const transaction = vi.spyOn(db, 'transaction');
+  const commits = new GroupCommit(db);
   expect(await Promise.all([1, 2, 3].map((number) => commits.run(() => number)))).toEqual([1, 2, 3]);
-  expect(statements).toEqual(['BEGIN IMMEDIATE', 'COMMIT']);
+  expect(transaction).toHaveBeenCalledOnce();
 });

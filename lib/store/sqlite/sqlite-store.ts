@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { makeFolder } from '../../host/files.ts';
-import type { AdminEntry, AdminLogQuery } from '../../protocol/access.ts';
-import { type Page, pageOf } from '../../protocol/paging.ts';
+import type { AdminEntry, AdminLogQuery } from '../../protocol/access/access.ts';
+import { type Page, toPage } from '../../protocol/paging.ts';
 import { positionRange } from '../cursor.ts';
 import type { Setting, Store, StoredQuery, Write } from '../store.ts';
 import { SqliteAccess } from './access.ts';
@@ -30,19 +30,19 @@ export class SqliteStore implements Store {
     makeFolder(root, 0o700);
     this.#db = new Connection(path.join(root, DATABASE_FILE));
     try {
-      migrate(this.#db.database);
+      migrate(this.#db);
     } catch (error) {
       this.#db.database.close();
       throw error;
     }
-    const lastChange = this.#db.database.prepare<[], number | null>('SELECT max(seq) FROM admin_log').pluck();
-    this.#epoch = () => lastChange.get() ?? 0;
-    this.#commits = new GroupCommit(this.#db.database);
+    const lastChange = this.#db.database.prepare('SELECT max(seq) AS epoch FROM admin_log');
+    this.#epoch = () => Number(lastChange.get()?.epoch ?? 0);
+    this.#commits = new GroupCommit(this.#db);
     this.catalog = new SqliteCatalog(this.#db);
     this.access = new SqliteAccess(this.#db, this.#commits);
     this.runs = new SqliteRuns(this.#db, this.#commits, this.#epoch);
     this.workers = new SqliteWorkers(this.#db, this.#commits);
-    this.history = new SqliteHistory(this.#db.database.name);
+    this.history = new SqliteHistory(this.#db.file);
   }
 
   async epoch(): Promise<number> {
@@ -85,7 +85,7 @@ export class SqliteStore implements Store {
       actor: JSON.parse(row.actor),
       detail: JSON.parse(row.detail),
     }));
-    return pageOf(entries, limit, ({ seq }) => String(seq));
+    return toPage(entries, limit, ({ seq }) => String(seq));
   }
 
   async storedQueries(): Promise<StoredQuery[]> {

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import type { Worker } from '../../protocol/runs.ts';
+import type { Worker } from '../../protocol/runs/runs.ts';
 import type { QueueFilter, RunRow, WorkerStore } from '../store.ts';
-import { type Connection, listOf, query } from './connection.ts';
+import { type Connection, jsonList, query } from './connection.ts';
 import type { GroupCommit } from './group-commit.ts';
 import { runs, toRunRow } from './runs.ts';
 
@@ -42,8 +42,8 @@ export class SqliteWorkers implements WorkerStore {
       .where('delegated', '=', 1)
       // The `+` keeps SQLite off the index of starters, which holds finished runs too.
       .$if(starter !== undefined, (rows) => rows.where(sql`+starter_id`, '=', starter))
-      .where(sql`name || '@' || revision`, 'not in', listOf(skip))
-      .where(sql`id || '@' || version`, 'not in', listOf(skip))
+      .where(sql`name || '@' || revision`, 'not in', jsonList(skip))
+      .where(sql`id || '@' || version`, 'not in', jsonList(skip))
       .orderBy('pk')
       .limit(limit);
     // Only scripts leave files behind them, so only scripts stay with one worker.
@@ -54,7 +54,7 @@ export class SqliteWorkers implements WorkerStore {
       ...this.#db.all(scripts),
       ...(decides ? this.#db.all(offered.where('awaiting', '=', 'decision')) : []),
       ...(tasks.length > 0
-        ? this.#db.all(offered.where('awaiting', '=', 'client_task').where('step', 'in', listOf(tasks)))
+        ? this.#db.all(offered.where('awaiting', '=', 'client_task').where('step', 'in', jsonList(tasks)))
         : []),
     ];
     return rows

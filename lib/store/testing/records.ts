@@ -1,8 +1,8 @@
 import { advance, start } from '../../engine/engine.ts';
-import { manifestOf, revisionOf } from '../../format/revision.ts';
+import { buildManifest, hashManifest } from '../../format/revision.ts';
 import { decision, end, folderOf, NOUL, script, sha256, skillOf, valid } from '../../format/testing/skills.ts';
 import { validateSkill } from '../../format/validate.ts';
-import { summaryOf } from '../../protocol/run-record.ts';
+import { summarizeRun } from '../../protocol/runs/record.ts';
 
 export const OWNER = { id: 'owner', name: 'owner', kind: 'user' };
 export const AT = '2030-01-01T00:00:00.000Z';
@@ -21,8 +21,8 @@ export async function publish(store, { name = 'demo', description = 'A skill.', 
     .replace('purpose: Test.', `purpose: ${purpose}`);
   const folder = folderOf(tree, { name });
   const procedure = valid(validateSkill(folder, sha256));
-  const manifest = manifestOf(folder.files, sha256);
-  const revision = revisionOf(manifest, sha256);
+  const manifest = buildManifest(folder.files, sha256);
+  const revision = hashManifest(manifest, sha256);
   const contents = manifest.map((entry) => ({ ...folder.files.find(({ path }) => path === entry.path), ...entry }));
   const position = (await store.epoch()) + 1;
   const record = { revision, description, position, published_at: AT, published_by: OWNER, retired: false };
@@ -49,7 +49,7 @@ export function newRun(skill, epoch, { actor = OWNER, delegate = false, text = '
       entries,
       sealed,
       tally,
-      row: { ...summaryOf(skill.procedure, run), position, version: run.version, worker: run.worker, lease_expires },
+      row: { ...summarizeRun(skill.procedure, run), position, version: run.version, worker: run.worker, lease_expires },
     },
     next: (command, lease = null) =>
       wrap(advance(skill.procedure, run, { version: run.version, ...command }, context), lease),

@@ -1,0 +1,49 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { SealedEntry } from '../../engine/log/chain.ts';
+import { payloadLength } from '../../engine/log/size.ts';
+import type { RunFilter, RunRow, Store } from '../../store/store.ts';
+
+export interface StoredRun {
+  row: RunRow;
+  sealed: SealedEntry[];
+}
+
+const BATCH_BYTES = 4 * 1024 * 1024;
+const MOST_RUNS = 200;
+const RUNS_A_TURN = 40;
+
+/** A live call takes several turns of the event loop, and waits out the caller's work in each. */
+async function* inTurns(batch: readonly StoredRun[]): AsyncGenerator<StoredRun[]> {
+  for (let from = 0; from < batch.length; from += RUNS_A_TURN) {
+    await nextTurn();
+    yield batch.slice(from, from + RUNS_A_TURN);
+  }
+}
+
+/**
+ * The runs that a filter admits, up to `most`, with their logs, a batch at a time. Batches shrink where logs are large.
+ * The store reads each while the caller works on the one before.
+ */
+export async function* eachLog(
+  store: Store,
+  filter: Omit<RunFilter, 'limit' | 'cursor'>,
+  most = Number.POSITIVE_INFINITY,
+): AsyncGenerator<StoredRun[]> {
+  const list = (limit: number, cursor?: string) => store.runs.list({ ...filter, cursor, limit });
+  let [size, left] = [1, most];
+  let page = await list(size);
+  let reading = store.history.logs(page.items);
+  for (;;) {
+    const [{ items, next }, logs] = [page, await reading];
+    const batch = items.map((row, index) => ({ row, sealed: logs[index] ?? [] }));
+    left -= items.length;
+    if (next === null || left <= 0) return yield* inTurns(batch);
+    const bytes = payloadLength(logs.flat()) + 1;
+    size = Math.max(1, Math.min(size * 4, MOST_RUNS, Math.floor((size * BATCH_BYTES) / bytes)));
+    page = await list(Math.min(size, left), next);
+    reading = store.history.logs(page.items);
+    // A failure is thrown where this is awaited, which a caller that stops early never gets to.
+    reading.catch(() => {});
+    yield* inTurns(batch);
+  }
+}
