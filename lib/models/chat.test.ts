@@ -64,15 +64,59 @@ describe.each(PROTOCOLS)('%s', (name, path) => {
     expect((await model.generate(hello)).finishReason).toBe('length');
   });
 
-  test('sends an image as base64, and a text file as text', async () => {
+  test('sends a text file as text', async () => {
     const { model, requests } = await scripted(name, ['seen']);
-    const attachments = [
-      { name: 'a.png', mediaType: 'image/png', bytes: Buffer.from('PICTURE') },
-      { name: 'b.md', mediaType: 'text/markdown', bytes: Buffer.from('some notes') },
-    ];
+    const attachments = [{ name: 'b.md', mediaType: 'text/markdown', bytes: Buffer.from('some notés') }];
     await model.generate({ messages: [{ role: 'user', text: '', attachments }] });
-    expect(JSON.stringify(requests[0].body)).toContain(btoa('PICTURE'));
-    expect(requests[0].messages[0].text).toContain('some notes');
+    expect(requests[0].messages).toEqual([{ role: 'user', text: 'some notés' }]);
+  });
+});
+
+describe('an attachment', () => {
+  // Not UTF-8, and a view into a larger buffer, as a file that was read may be.
+  const bytes = Uint8Array.from([1, 2, 0x89, 0xff, 0xfe, 0, 0xfb, 0xf0, 0x3f, 3]).subarray(2, 9);
+  const data = 'if/+APvwPw==';
+  const TYPES = { png: 'image/png', pdf: 'application/pdf', wav: 'audio/wav' };
+  const [png, pdf] = [`data:image/png;base64,${data}`, `data:application/pdf;base64,${data}`];
+  const attaching = (ending) => ({
+    messages: [{ role: 'user', text: '', attachments: [{ name: `a.${ending}`, mediaType: TYPES[ending], bytes }] }],
+  });
+  const inMessage = (part) => ({ messages: [{ content: [part] }] });
+
+  test.each([
+    ...['gpt-4o', 'grok-4'].flatMap((name) => [
+      [name, 'png', inMessage({ type: 'image_url', image_url: { url: png } })],
+      [name, 'pdf', inMessage({ type: 'file', file: { filename: 'a.pdf', file_data: pdf } })],
+      [name, 'wav', inMessage({ type: 'input_audio', input_audio: { format: 'wav', data } })],
+    ]),
+    ['gpt-5.4-mini', 'png', { input: [{ content: [{ type: 'input_image', image_url: png }] }] }],
+    ['gpt-5.4-mini', 'pdf', { input: [{ content: [{ type: 'input_file', filename: 'a.pdf', file_data: pdf }] }] }],
+    ['haiku', 'png', inMessage({ type: 'image', source: { type: 'base64', media_type: TYPES.png, data } })],
+    ['haiku', 'pdf', inMessage({ type: 'document', source: { type: 'base64', media_type: TYPES.pdf, data } })],
+    ...Object.entries(TYPES).map(([ending, mimeType]) => [
+      'flash',
+      ending,
+      { contents: [{ parts: [{ inlineData: { mimeType, data } }] }] },
+    ]),
+    ['command-r', 'png', inMessage({ type: 'image_url', image_url: { url: png } })],
+    ['llama3', 'png', { messages: [{ content: '\na.png', images: [data] }] }],
+  ])('reaches %s byte for byte, as a %s', async (name, ending, body) => {
+    const { model, requests } = await scripted(name, ['seen']);
+    await model.generate(attaching(ending));
+    expect(requests[0].body).toMatchObject(body);
+  });
+
+  test.each([
+    ['gpt-5.4-mini', 'wav', /audio/i],
+    ['haiku', 'wav', 'audio/wav'],
+    ['command-r', 'pdf', 'Cohere takes text and images, not a.pdf.'],
+    ['command-r', 'wav', 'Cohere takes text and images, not a.wav.'],
+    ['llama3', 'pdf', 'Ollama takes text and images, not a.pdf.'],
+    ['llama3', 'wav', 'Ollama takes text and images, not a.wav.'],
+  ])('is refused, not dropped or garbled, where %s takes no %s', async (name, ending, reason) => {
+    const { model, requests } = await scripted(name, []);
+    await expect(model.generate(attaching(ending))).rejects.toThrow(reason);
+    expect(requests).toEqual([]);
   });
 });
 
@@ -176,8 +220,11 @@ test('a missing key or address is named when a call is made, and a local model n
   ]);
 });
 
-test('a file that Ollama cannot take is refused, not dropped', async () => {
-  const { model } = await scripted('llama3', []);
-  const attachments = [{ name: 'a.pdf', mediaType: 'application/pdf', bytes: Buffer.from('x') }];
-  await expect(model.generate({ messages: [{ role: 'user', text: '', attachments }] })).rejects.toThrow('not a.pdf');
+test('a failure that the Responses API reports with a 200 is given in its words', async () => {
+  const error = { type: 'invalid_request_error', code: 'invalid_prompt', message: 'The prompt was flagged.' };
+  const { model } = await scripted('gpt-5.4-mini', [{ raw: JSON.stringify({ id: 'resp_1', error }) }]);
+  await expect(model.generate(hello)).rejects.toMatchObject({
+    name: 'ModelError',
+    message: expect.stringContaining(error.message),
+  });
 });

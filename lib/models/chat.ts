@@ -6,8 +6,8 @@ import { type Endpoint, endpointOf } from './endpoint.ts';
 import { httpFetch, TimedOut } from './http-fetch.ts';
 import { ModelError } from './model-error.ts';
 import { type Aliases, type ResolvedModel, resolveModel } from './model-name.ts';
-import { promptOf } from './prompt.ts';
-import type { Protocol } from './providers.ts';
+import { toPrompt } from './prompt.ts';
+import type { Protocol, Provider } from './providers.ts';
 import { type Failure, waitToRetry } from './retry.ts';
 import { timeoutFrom } from './timeout.ts';
 import type { Connect, Send, WireResult } from './wire/wire.ts';
@@ -35,7 +35,7 @@ const WIRES: Record<Protocol, () => Promise<Connect>> = {
 const THINKING = /^\s*<think>(.*?)<\/think>\s*/s;
 
 function warningText(warning: SharedV4Warning): string {
-  return warning.type === 'other' ? warning.message : (warning.details ?? `${warning.feature} is not supported`);
+  return 'message' in warning ? warning.message : (warning.details ?? `${warning.feature} is not supported`);
 }
 
 function replyOf({ content, usage, ...result }: WireResult, model: ResolvedModel): ChatReply {
@@ -43,6 +43,7 @@ function replyOf({ content, usage, ...result }: WireResult, model: ResolvedModel
     content.map((part) => (part.type === type ? part.text : '')).join('');
   const text = joined('text');
   const { unified, raw } = result.finishReason;
+  if (unified === 'interrupted') throw new Error('its reply broke off before its end');
   if (content.length === 0 && unified !== 'stop' && unified !== 'length') {
     throw new Error(`its reply holds no answer${raw ? ` (${raw})` : ''}`);
   }
@@ -71,7 +72,9 @@ function failureOf(error: unknown, { baseUrl }: Endpoint): Failure {
   const { statusCode: status, responseHeaders: headers, responseBody } = APICallError.isInstance(error) ? error : {};
   if (status !== undefined && status >= 300) {
     // The SDK falls back on the status text when an error is not in the shape that it expects.
-    const said = responseBody && !responseBody.includes(message) ? `${message}: ${responseBody}` : message;
+    // For a failure that OpenAI's Responses API reports with a 200, the SDK gives a parsed body, against its own types.
+    const addsDetail = typeof responseBody === 'string' && responseBody !== '' && !responseBody.includes(message);
+    const said = addsDetail ? `${message}: ${responseBody}` : message;
     const passing = status === 408 || status === 429 || status >= 500;
     const wait = /^\d+$/.test(headers?.['retry-after'] ?? '')
       ? `, asking for a wait of ${headers?.['retry-after']} s`
@@ -85,12 +88,12 @@ function failureOf(error: unknown, { baseUrl }: Endpoint): Failure {
   return { message: `failed: ${message}`, passing: false };
 }
 
-function callOf(request: ChatRequest, protocol: Protocol): LanguageModelV4CallOptions {
+function callOf(request: ChatRequest, provider: Provider): LanguageModelV4CallOptions {
   const { messages, temperature, topP, json, open } = request;
   // llama.cpp holds a reply to nothing unless it has a schema.
-  const takesSchema = !open || protocol === 'compatible' || protocol === 'ollama';
+  const takesSchema = !open || provider.protocol === 'compatible' || provider.protocol === 'ollama';
   const responseFormat = json && { type: 'json' as const, schema: takesSchema ? json : undefined };
-  return { prompt: promptOf(messages, protocol), temperature, topP, responseFormat };
+  return { prompt: toPrompt(messages, provider), temperature, topP, responseFormat };
 }
 
 /** A chat model by name. Its key and its provider's code are looked for at the first call, and not before. */
@@ -106,7 +109,7 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
     const [endpoint, send] = await connection;
     const { signal, logprobs = false, open = false } = request;
     const cacheKey = request.messages.some(({ cache }) => cache) ? request.cacheKey : undefined;
-    const call = callOf(request, model.provider.protocol);
+    const call = callOf(request, model.provider);
 
     for (let attempt = 0; ; attempt++) {
       signal?.throwIfAborted();

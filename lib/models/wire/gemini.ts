@@ -1,4 +1,4 @@
-import { createGoogleGenerativeAI } from '@ai-sdk/google';
+import { createGoogle } from '@ai-sdk/google';
 import type { JSONObject } from '@ai-sdk/provider';
 import type { Effort } from '../model-name.ts';
 import { type Connect, THINKING_BUDGET } from './wire.ts';
@@ -12,7 +12,7 @@ function thinkingConfig(id: string, effort: Effort): JSONObject {
 export const connect: Connect =
   ({ baseUrl, key, fetch, id, effort }) =>
   (call) =>
-    createGoogleGenerativeAI({ baseURL: baseUrl, apiKey: key, fetch })(id).doGenerate({
+    createGoogle({ baseURL: baseUrl, apiKey: key, fetch })(id).doGenerate({
       ...call,
       providerOptions: effort && { google: { thinkingConfig: thinkingConfig(id, effort) } },
     });

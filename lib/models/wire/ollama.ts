@@ -1,4 +1,3 @@
-import type { LanguageModelV4Message } from '@ai-sdk/provider';
 import { createOllama } from 'ollama-ai-provider-v2';
 import type { ReplyToken } from '../chat-types.ts';
 import type { Effort } from '../model-name.ts';
@@ -13,21 +12,6 @@ const THINK: Record<Effort, string | false> = {
   xhigh: 'high',
   max: 'high',
 };
-
-/** The provider package sends an image's data as it finds it, needs text beside it, and drops other files unsaid. */
-function withImagesEncoded(message: LanguageModelV4Message): LanguageModelV4Message {
-  if (message.role !== 'user') return message;
-  const content = message.content.flatMap((part): typeof message.content => {
-    if (part.type === 'text') return [part];
-    if (!part.mediaType.startsWith('image/')) throw new Error(`Ollama takes text and images, not ${part.filename}.`);
-    const data = Buffer.from(part.data as Uint8Array).toString('base64');
-    return [
-      { type: 'text', text: `\n${part.filename}` },
-      { ...part, data },
-    ];
-  });
-  return { ...message, content };
-}
 
 export const connect: Connect =
   ({ baseUrl, key, fetch, id, effort }) =>
@@ -44,6 +28,6 @@ export const connect: Connect =
       fetch: (url, init) =>
         fetch(url, { ...init, body: JSON.stringify({ ...JSON.parse(init?.body as string), ...added }) }),
     });
-    const result = await provider(id).doGenerate({ ...call, prompt: call.prompt.map(withImagesEncoded) });
+    const result = await provider(id).doGenerate(call);
     return { ...result, tokens: (result.response?.body as { logprobs?: ReplyToken[] } | undefined)?.logprobs };
   };
