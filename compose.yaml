@@ -34,7 +34,7 @@ services:
       server: { condition: service_healthy }
 
   neo4j:
-    image: neo4j:5.26-community
+    image: neo4j:${NEO4J_VERSION:-2026.10.2}
     restart: unless-stopped
     environment:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD}

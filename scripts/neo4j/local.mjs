@@ -13,12 +13,22 @@ const JARS = path.join(CACHE, `jars-${createHash('sha256').update(readFileSync(P
 const OPENED = ['java.nio', 'java.io', 'sun.nio.ch'].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`);
 const shell = process.platform === 'win32';
 
+/**
+ * Whether `program --version` reports `minimum` or later.
+ * @param {string} program
+ * @param {[major: number, minor: number]} minimum
+ */
+function hasVersion(program, [major, minor]) {
+  const { stdout } = spawnSync(`${program} --version`, { encoding: 'utf8', shell: true });
+  const found = /^(?:openjdk|java|.*Apache Maven) (\d+)(?:\.(\d+))?/m.exec(stdout);
+  return found !== null && (Number(found[1]) - major || Number(found[2] ?? 0) - minor) >= 0;
+}
+
 /** @returns {string | undefined} what must be installed first, if anything */
 export function missingTools() {
-  const java = Number(/version "(\d+)/.exec(spawnSync('java', ['-version'], { encoding: 'utf8' }).stderr ?? '')?.[1]);
   const missing = [
-    ...(java >= 17 ? [] : ['Java 17 or later']),
-    ...(existsSync(JARS) || spawnSync('mvn', ['--version'], { shell }).status === 0 ? [] : ['Maven']),
+    ...(hasVersion('java', [25, 0]) ? [] : ['Java 25 or later']),
+    ...(existsSync(JARS) || hasVersion('mvn', [3, 10]) ? [] : ['Maven 3.10 or later']),
   ];
   return missing.join(' and ') || undefined;
 }
@@ -29,7 +39,8 @@ function fetchJars() {
   mkdirSync(CACHE, { recursive: true });
   const draft = mkdtempSync(path.join(CACHE, 'draft-'));
   const goal = ['dependency:copy-dependencies', '-DincludeScope=runtime', `-DoutputDirectory=${draft}`];
-  execFileSync('mvn', ['--quiet', '--batch-mode', '--file', POM, ...goal], { stdio: ['ignore', 2, 2], shell });
+  const options = ['--quiet', '--batch-mode', '--ignore-transitive-repositories', '--file', POM];
+  execFileSync('mvn', [...options, ...goal], { stdio: ['ignore', 2, 2], shell });
   renameSync(draft, JARS);
 }
 
@@ -58,6 +69,8 @@ export async function startNeo4j({ home, password, port, settings = {}, java = [
     'dbms.security.auth_enabled': 'true',
     'dbms.usage_report.enabled': 'false',
     'server.bolt.telemetry.enabled': 'false',
+    'server.fleet_discovery.enabled': 'false',
+    'dbms.fleet_manager.enabled': 'false',
     ...settings,
   };
   const conf = path.join(home, 'conf');
@@ -82,7 +95,7 @@ export async function startNeo4j({ home, password, port, settings = {}, java = [
   }
   const child = spawn('java', [
     ...jvm,
-    'org.neo4j.server.CommunityEntryPoint',
+    'org.neo4j.server.Neo4jCommunity',
     `--home-dir=${home}`,
     `--config-dir=${conf}`,
     '--console-mode',
