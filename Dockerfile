@@ -1,12 +1,9 @@
-# The full image has a compiler, for when SQLite's prebuilt binary cannot be fetched.
-FROM node:22-bookworm AS build
+FROM node:26-slim AS build
 WORKDIR /source
 COPY . .
-RUN npm_config_prefix=/opt/aip ./install.sh
-WORKDIR /opt/aip/lib/node_modules/aip
-RUN rm -rf .source node_modules/better-sqlite3/deps node_modules/better-sqlite3/build/Release/obj* node_modules/better-sqlite3/build/Release/*.a
+RUN npm_config_prefix=/opt/aip ./install.sh && rm /opt/aip/lib/node_modules/aip/.source
 
-FROM node:22-bookworm-slim
+FROM node:26-slim
 COPY --from=build /opt/aip /opt/aip
 ENV PATH=/opt/aip/bin:$PATH AIP_SERVER_HOST=0.0.0.0 AIP_SERVER=http://localhost:8000
 USER node

@@ -79,10 +79,10 @@ main() {
   case ${1-} in
     -*) fail "Usage: install.sh [SOURCE], where SOURCE is a checkout, a tarball or a git URL." ;;
   esac
-  need node "AIP needs Node 20.19 or later."
+  need node "AIP needs Node 26 or later."
   need npm "It comes with Node."
-  node -e 'const [a, b] = process.versions.node.split("."); process.exit(a > 20 || (a == 20 && b >= 19) ? 0 : 1)' ||
-    fail "AIP needs Node 20.19 or later, and this is $(node --version)."
+  node -e 'process.exit(parseInt(process.versions.node) >= 26 ? 0 : 1)' ||
+    fail "AIP needs Node 26 or later, and this is $(node --version)."
 
   here=$(absolute "$(dirname -- "$0")")
   source=${1:-$(default_source)}
@@ -92,9 +92,9 @@ main() {
   choose_prefix
   make_tarball
 
-  say "Installing into $prefix. If SQLite has to be compiled, that takes two minutes."
-  npm install --global --prefix "$prefix" --allow-scripts=better-sqlite3 --loglevel=error --no-audit --no-fund \
-    "$tarball" >&2 || fail "npm could not install it."
+  say "Installing into $prefix."
+  npm install --global --prefix "$prefix" --loglevel=error --no-audit --no-fund "$tarball" >&2 ||
+    fail "npm could not install it."
   # A git URL may hold a password.
   (umask 077 && printf '%s\n' "$source" >"$prefix/lib/node_modules/aip/.source")
 

@@ -56,6 +56,13 @@ function isInstalled() {
   });
 }
 
+// npm only warns about `engines`, and an older Node would fail later with a syntax error.
+const needed = Number(JSON.parse(readFileSync('package.json', 'utf8')).engines.node.replace('>=', ''));
+if (Number.parseInt(process.versions.node, 10) < needed) {
+  console.error(`AIP needs Node ${needed} or later, and this is ${process.version}.`);
+  process.exit(1);
+}
+
 const forPackage = process.argv.includes('--package');
 
 if (!isInstalled()) run('Installing', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund');

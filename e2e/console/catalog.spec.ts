@@ -79,7 +79,7 @@ test("a procedure's graph shows its steps, data and traffic, and leads to its so
   await page.getByRole('link', { name: 'billing-support' }).click();
   const [graph, step] = [region(page, 'Graph'), region(page, 'Step')];
   await expect(region(page, 'About')).toContainText('A customer asks for a refund');
-  await expect(region(page, 'About')).toContainText('node 20 or later');
+  await expect(region(page, 'About')).toContainText('node 26 or later');
 
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await button(page, 'Copy the command').click();

@@ -1,12 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { runBothMessages } from '../console/support/journey.ts';
 import { billing } from '../console/support/skills.ts';
 import { expect, signIn, test } from '../console/support/test.ts';
-
-const SQLITE_BINARY = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
 
 /** A folder whose node_modules has aip already, to try one that was installed in another way. */
 const given = process.env.AIP_TEST_INSTALLED_IN;
@@ -28,11 +26,9 @@ test.beforeAll(() => {
   execFileSync('npm', ['pack', '--pack-destination', project], { stdio: 'pipe' });
   const [tarball] = readdirSync(project);
   writeFileSync(path.join(project, 'package.json'), '{}');
-  execFileSync('npm', ['install', '--prefix', project, '--ignore-scripts', '--prefer-offline', `./${tarball}`], {
+  execFileSync('npm', ['install', '--prefix', project, '--prefer-offline', `./${tarball}`], {
     cwd: project,
   });
-  // Its version is pinned, so this is what two more minutes of compiling would give.
-  cpSync(SQLITE_BINARY, path.join(project, SQLITE_BINARY));
 });
 
 test.afterAll(() => {
