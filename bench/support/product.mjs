@@ -1,13 +1,12 @@
 // The built product, as users run it: real processes, default settings, a scratch home.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempDisposableSync, readFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const ROOT = path.join(import.meta.dirname, '../..');
 export const AIP = path.join(ROOT, 'dist/lib/aip.js');
 export const TOKEN = 'benchmark-token';
 
@@ -22,9 +21,9 @@ export async function cleanUp() {
 }
 
 export function scratch() {
-  const dir = mkdtempSync(path.join(tmpdir(), 'aip-bench-'));
-  afterSuite(() => rmSync(dir, { recursive: true, force: true }));
-  return dir;
+  const folder = mkdtempDisposableSync(path.join(tmpdir(), 'aip-bench-'));
+  afterSuite(folder.remove);
+  return folder.path;
 }
 
 /** @param {Record<string, string>} variables */

@@ -56,19 +56,11 @@ export async function droppedFolder([root, ...others]: readonly (FileSystemEntry
   return folder;
 }
 
-const base64Of = (file: Blob): Promise<string> =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
-
 /** A browser sees no file modes, so a file that opens with `#!` is given its run bit. */
 export async function uploadOf({ files, directories }: Folder): Promise<PublishRequest> {
   const uploads = [...files].map(async ([path, file]) => ({
     path,
-    bytes_b64: await base64Of(file),
+    bytes_b64: (await file.bytes()).toBase64(),
     mode: (await file.slice(0, 2).text()) === '#!' ? 0o755 : 0o644,
   }));
   return { files: await Promise.all(uploads), directories };

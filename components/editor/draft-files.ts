@@ -1,5 +1,4 @@
 import { sha256 as digest } from '@noble/hashes/sha2.js';
-import { base64, hex } from '@scure/base';
 import type { SkillFile } from '@/lib/format/files.ts';
 import { type Issue, SKILL_MD } from '@/lib/format/issues.ts';
 import { findBody, findFrontmatter } from '@/lib/format/read/sections.ts';
@@ -22,8 +21,8 @@ const hashes = new WeakMap<Uint8Array, string>();
 
 /** The browser's own is asynchronous, and missing on plain HTTP. A file that is not edited is hashed once. */
 const sha256: Sha256 = (data) => {
-  if (typeof data === 'string') return hex.encode(digest(encoder.encode(data)));
-  const hash = hashes.get(data) ?? hex.encode(digest(data));
+  if (typeof data === 'string') return digest(encoder.encode(data)).toHex();
+  const hash = hashes.get(data) ?? digest(data).toHex();
   hashes.set(data, hash);
   return hash;
 };
@@ -76,7 +75,7 @@ export function check(files: Files): Checked {
 }
 
 export const uploadOf = (files: Files): PublishRequest => ({
-  files: [...files.values()].map(({ path, mode, bytes }) => ({ path, mode, bytes_b64: base64.encode(bytes) })),
+  files: [...files.values()].map(({ path, mode, bytes }) => ({ path, mode, bytes_b64: bytes.toBase64() })),
   directories: DIRECTORIES,
 });
 

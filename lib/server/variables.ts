@@ -1,3 +1,4 @@
+// Not util.parseEnv, which cuts 'a'b' short, and takes the next line for the value of a name that has only spaces.
 import { parse } from 'dotenv';
 import { Refusal } from '../engine/refusal.ts';
 import { didYouMean } from '../format/wording.ts';

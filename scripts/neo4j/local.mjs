@@ -5,10 +5,9 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 
-const POM = fileURLToPath(new URL('pom.xml', import.meta.url));
-export const CACHE = fileURLToPath(new URL('../../.cache/neo4j', import.meta.url));
+const POM = path.join(import.meta.dirname, 'pom.xml');
+export const CACHE = path.join(import.meta.dirname, '../../.cache/neo4j');
 const JARS = path.join(CACHE, `jars-${createHash('sha256').update(readFileSync(POM)).digest('hex').slice(0, 8)}`);
 const OPENED = ['java.nio', 'java.io', 'sun.nio.ch'].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`);
 const shell = process.platform === 'win32';

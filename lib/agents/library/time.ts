@@ -1,36 +1,30 @@
 import { type ApiModule, define } from './define.ts';
 
-const nowInMicroseconds = (): number => Math.floor((performance.timeOrigin + performance.now()) * 1000);
+/** Such as -0330. Temporal's own zone is wrong where TZ is a rule, as UTC+3, and invalid where TZ is empty. */
+const localOffset = (): string => new Date().toTimeString().slice('00:00:00 GMT'.length, '00:00:00 GMT-0330'.length);
 
-/** The moment in a zone that is `offset` minutes ahead of UTC, in each form that the API gives. */
-function momentAt(offset: number): Record<'iso' | 'isoMicro' | 'date' | 'weekday', string> {
-  const micro = nowInMicroseconds();
-  const shifted = new Date(Math.floor(micro / 1000) + offset * 60_000);
-  const seconds = shifted.toISOString().slice(0, 19);
-  const hours = new Date(Math.abs(offset) * 60_000).toISOString().slice(11, 16);
-  const zone = offset === 0 ? 'Z' : `${offset < 0 ? '-' : '+'}${hours}`;
-  return {
-    iso: seconds + zone,
-    isoMicro: `${seconds}.${String(micro).slice(-6)}${zone}`,
-    date: seconds.slice(0, 10),
-    weekday: shifted.toLocaleDateString('en-US', { weekday: 'long', timeZone: 'UTC' }),
-  };
+function isoTime(now: Temporal.ZonedDateTime, smallestUnit: 'second' | 'microsecond'): string {
+  return now.toPlainDateTime().toString({ smallestUnit }) + (now.offsetNanoseconds === 0 ? 'Z' : now.offset);
 }
 
-function inZone(zone: string, offset: () => number): ApiModule {
-  const giving = (form: (moment: ReturnType<typeof momentAt>) => string) => define({}, () => form(momentAt(offset())));
+const date = (now: Temporal.ZonedDateTime): string => now.toPlainDate().toString();
+const weekday = (now: Temporal.ZonedDateTime): string => now.toLocaleString('en-US', { weekday: 'long' });
+
+function inZone(zone: string, timeZone: () => string): ApiModule {
+  const formatted = (format: (now: Temporal.ZonedDateTime) => string) =>
+    define({}, () => format(Temporal.Now.instant().toZonedDateTimeISO(timeZone())));
   return {
-    [`now_iso_${zone}`]: giving(({ iso }) => iso),
-    [`now_iso_${zone}_micro`]: giving(({ isoMicro }) => isoMicro),
-    [`today_iso_${zone}`]: giving(({ date }) => date),
-    [`today_${zone}`]: giving(({ weekday, date }) => `${weekday} ${date}`),
-    [`weekday_${zone}`]: giving(({ weekday }) => weekday),
+    [`now_iso_${zone}`]: formatted((now) => isoTime(now, 'second')),
+    [`now_iso_${zone}_micro`]: formatted((now) => isoTime(now, 'microsecond')),
+    [`today_iso_${zone}`]: formatted(date),
+    [`today_${zone}`]: formatted((now) => `${weekday(now)} ${date(now)}`),
+    [`weekday_${zone}`]: formatted(weekday),
   };
 }
 
 export const time: ApiModule = {
-  ...inZone('utc', () => 0),
-  ...inZone('local', () => -new Date().getTimezoneOffset()),
-  now_utc_micro: define({}, nowInMicroseconds),
+  ...inZone('utc', () => 'UTC'),
+  ...inZone('local', localOffset),
+  now_utc_micro: define({}, () => Number(Temporal.Now.instant().epochNanoseconds / 1000n)),
   local_tz_id: define({}, () => Intl.DateTimeFormat().resolvedOptions().timeZone),
 };

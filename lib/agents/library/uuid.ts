@@ -6,7 +6,7 @@ import { ENCODINGS } from './hash.ts';
 /** Versions 1 and 6 count tenths of a microsecond from 1582. */
 const GREGORIAN_OFFSET_MS = 12_219_292_800_000;
 
-function isoTime(id: string): number | undefined {
+function epochMilliseconds(id: string): number | undefined {
   if (!validate(id)) return undefined;
   const [low = '', middle = '', high = ''] = id.split('-');
   if (version(id) === 7) return Number.parseInt(low + middle, 16);
@@ -14,6 +14,7 @@ function isoTime(id: string): number | undefined {
   return ticks ? Number(BigInt(`0x${ticks}`) / 10_000n) - GREGORIAN_OFFSET_MS : undefined;
 }
 
+// Node's randomUUIDv7 is not used, because its ids within one millisecond are in no order.
 export const uuid: ApiModule = {
   new: define({}, () => v4()),
   ...Object.fromEntries(
@@ -24,5 +25,5 @@ export const uuid: ApiModule = {
       ]),
     ),
   ),
-  to_time_epoch_ms: define({ id: text.nullish() }, ({ id }) => isoTime(id ?? '')),
+  to_time_epoch_ms: define({ id: text.nullish() }, ({ id }) => epochMilliseconds(id ?? '')),
 };

@@ -78,9 +78,16 @@ describe('time', () => {
     ['local_tz_id', 'America/St_Johns'],
   ])('aip.time.%s, where it is still yesterday', async ([name, expected]) => {
     vi.stubEnv('TZ', 'America/St_Johns');
-    vi.spyOn(performance, 'timeOrigin', 'get').mockReturnValue(Date.UTC(2025, 0, 6, 1, 2, 3));
-    vi.spyOn(performance, 'now').mockReturnValue(4.5);
+    vi.spyOn(Temporal.Now, 'instant').mockReturnValue(Temporal.Instant.from('2025-01-06T01:02:03.0045Z'));
     expect(await desk().lua(`aip.time.${name}()`)).toBe(expected);
+  });
+
+  test.for([
+    ['UTC+3', /-03:00$/],
+    ['', /Z$/],
+  ])('the local time follows TZ=%s, which names no zone', async ([zone, ending]) => {
+    vi.stubEnv('TZ', zone);
+    expect(await desk().lua('aip.time.now_iso_local()')).toMatch(ending);
   });
 });
 

@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
@@ -44,20 +44,17 @@ async function fromRegistry({ namespace, name }: PackName, place: Place): Promis
 
 async function fromGit(source: string, place: Place): Promise<{ bytes: Buffer; commit: string }> {
   const [repository = '', inside = ''] = source.replace(/^git\+/, '').split('#');
-  const clone = realPlace(await mkdtemp(path.join(tmpdir(), 'aip-pack-')));
-  try {
-    await runGit(['clone', '--quiet', '--depth', '1', '--', repository, clone], place);
-    const dir = realPlace(path.join(clone, inside));
-    if (!isWithin(dir, clone) || kindOf(dir) !== 'folder') fail(`The repository has no folder ${inside}.`);
-    // Ahead of the search for files, which would follow a link to the root of the disk.
-    const links = (await runGit(['-C', dir, 'ls-files', '--stage', '-z'], place)).match(
-      /(?<=(^|\0)120000 \w+ 0\t)[^\0]+/g,
-    );
-    refuseStrays(dir, links ?? []);
-    return { bytes: await zipPack(dir), commit: (await runGit(['-C', clone, 'rev-parse', 'HEAD'], place)).trim() };
-  } finally {
-    await rm(clone, { recursive: true, force: true });
-  }
+  await using folder = await mkdtempDisposable(path.join(tmpdir(), 'aip-pack-'));
+  const clone = realPlace(folder.path);
+  await runGit(['clone', '--quiet', '--depth', '1', '--', repository, clone], place);
+  const dir = realPlace(path.join(clone, inside));
+  if (!isWithin(dir, clone) || kindOf(dir) !== 'folder') fail(`The repository has no folder ${inside}.`);
+  // Ahead of the search for files, which would follow a link to the root of the disk.
+  const links = (await runGit(['-C', dir, 'ls-files', '--stage', '-z'], place)).match(
+    /(?<=(^|\0)120000 \w+ 0\t)[^\0]+/g,
+  );
+  refuseStrays(dir, links ?? []);
+  return { bytes: await zipPack(dir), commit: (await runGit(['-C', clone, 'rev-parse', 'HEAD'], place)).trim() };
 }
 
 /** From an archive's file or address, a git repository, or the registry by `ns@name`. */

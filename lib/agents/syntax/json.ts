@@ -8,6 +8,7 @@ import { exactFloat, exactInteger, isIntegerText } from '../values.ts';
 const TOKEN =
   /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|[\p{L}\d_$.+-]+|\s+|./gsu;
 
+/** JSON.parse can keep a number's digits too, but does not say where it met an unexpected token. */
 const parseStrictly = (json: string): unknown =>
   parse(json, undefined, {
     parseNumber: (digits) => (isIntegerText(digits) ? exactInteger(BigInt(digits)) : exactFloat(Number(digits))),

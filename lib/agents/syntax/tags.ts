@@ -10,7 +10,7 @@ const ATTRIBUTE = /([^\s=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?/g;
 /** Finds `<name …>…</name>` and `<name …/>` in text that is not XML. A tag that is never closed stays text. */
 export function findTags(source: string, names: readonly string[], most = Infinity): { tags: Tag[]; rest: string } {
   // Only these names are looked for, since a stray quote in any other tag could swallow one.
-  const wanted = names.filter(Boolean).map((name) => name.replace(/\W/g, '\\$&'));
+  const wanted = names.filter(Boolean).map((name) => RegExp.escape(name));
   const opening = new RegExp(`<(${wanted.join('|') || '(?!)'})${AFTER_NAME.source}`, 'g');
   const unclosed = new Set<string>();
   const tags: Tag[] = [];

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { runScript } from '../../client/scripts/run-script.ts';
@@ -48,7 +48,7 @@ export class Demo {
   readonly #service: Service;
   readonly #clock: DemoClock;
   readonly #random = seeded(2_026);
-  readonly #workdir = mkdtempSync(path.join(tmpdir(), 'aip-demo-'));
+  readonly #workdir = mkdtempDisposableSync(path.join(tmpdir(), 'aip-demo-'));
   /** Each scenario's scripts are really run once, and their results used again. */
   readonly #reports = new Map<Scenario, Json[]>();
 
@@ -88,7 +88,7 @@ export class Demo {
       for (const scenario of SCENARIOS.filter(needsApproval)) await this.#play(scenario, cast, 0, true);
     } finally {
       this.#clock.at = undefined;
-      rmSync(this.#workdir, { recursive: true });
+      this.#workdir.remove();
     }
   }
 
@@ -143,7 +143,14 @@ export class Demo {
     this.#reports.set(scenario, reports);
     // One id for all of a scenario's runs, since its scripts keep what they have done under it.
     const runId = `demo-${SCENARIOS.indexOf(scenario)}`;
-    const job = { pause, runId, workdir: this.#workdir, env: {}, secrets: [], signal: new AbortController().signal };
+    const job = {
+      pause,
+      runId,
+      workdir: this.#workdir.path,
+      env: {},
+      secrets: [],
+      signal: new AbortController().signal,
+    };
     reports[index] ??= {
       ...(await runScript({ ...job, skillDir: async () => exampleDir(scenario.name) })),
       host: 'demo',
