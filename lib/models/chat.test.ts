@@ -59,6 +59,16 @@ describe.each(PROTOCOLS)('%s', (name, path) => {
     await expect(model.generate(hello)).rejects.toThrow('did not answer within 0.05 s');
   });
 
+  test('follows no redirect, so the key goes nowhere else', async () => {
+    const elsewhere = await modelServer(['caught']);
+    const { model } = await scripted(name, ({ path }) => ({
+      status: 307,
+      headers: { location: elsewhere.url + path },
+    }));
+    await expect(model.generate(hello)).rejects.toMatchObject({ name: 'ModelError', status: 307 });
+    expect(elsewhere.requests).toEqual([]);
+  });
+
   test('says when the reply was cut off', async () => {
     const { model } = await scripted(name, [{ text: 'half', cutOff: true }]);
     expect((await model.generate(hello)).finishReason).toBe('length');
@@ -196,6 +206,18 @@ test('retries end, and a wait of over a minute is not sat through', async () => 
     await expect(closed.model.generate(hello)).rejects.toMatchObject({ status: 429 });
     expect(closed.requests).toHaveLength(1);
   }
+});
+
+test('the time-out covers a reply that begins and never ends', async () => {
+  const { model, requests } = await scripted('gpt-4o', [{ hang: true, begin: true }], { timeoutSeconds: 0.5 });
+  await expect(model.generate(hello)).rejects.toThrow('did not answer within 0.5 s');
+  expect(requests).toHaveLength(1);
+});
+
+test('a connection that is lost, before the reply or in it, is named', async () => {
+  const { model } = await scripted('gpt-4o', [{ drop: true }, { drop: true, begin: true }], { retries: 0 });
+  await expect(model.generate(hello)).rejects.toThrow('closed the connection');
+  await expect(model.generate(hello)).rejects.toThrow('closed the connection');
 });
 
 test('a signal stops a call in flight', async () => {

@@ -1,14 +1,15 @@
-import { APICallError, type LanguageModelV4CallOptions, type SharedV4Warning } from '@ai-sdk/provider';
+import type { LanguageModelV4CallOptions, SharedV4Warning } from '@ai-sdk/provider';
 import { maskerFor } from '../host/mask.ts';
 import type { Env } from '../host/paths.ts';
 import type { ChatModel, ChatReply, ChatRequest } from './chat-types.ts';
 import { type Endpoint, endpointOf } from './endpoint.ts';
-import { httpFetch, TimedOut } from './http-fetch.ts';
+import { describeFailure, type Failure } from './failure.ts';
+import { modelFetch } from './fetch.ts';
 import { ModelError } from './model-error.ts';
 import { type Aliases, type ResolvedModel, resolveModel } from './model-name.ts';
 import { toPrompt } from './prompt.ts';
 import type { Protocol, Provider } from './providers.ts';
-import { type Failure, waitToRetry } from './retry.ts';
+import { waitToRetry } from './retry.ts';
 import { timeoutFrom } from './timeout.ts';
 import type { Connect, Send, WireResult } from './wire/wire.ts';
 
@@ -67,27 +68,6 @@ function replyOf({ content, usage, ...result }: WireResult, model: ResolvedModel
   };
 }
 
-function failureOf(error: unknown, { baseUrl }: Endpoint): Failure {
-  const { message, code, cause } = error as NodeJS.ErrnoException;
-  const { statusCode: status, responseHeaders: headers, responseBody } = APICallError.isInstance(error) ? error : {};
-  if (status !== undefined && status >= 300) {
-    // The SDK falls back on the status text when an error is not in the shape that it expects.
-    // For a failure that OpenAI's Responses API reports with a 200, the SDK gives a parsed body, against its own types.
-    const addsDetail = typeof responseBody === 'string' && responseBody !== '' && !responseBody.includes(message);
-    const said = addsDetail ? `${message}: ${responseBody}` : message;
-    const passing = status === 408 || status === 429 || status >= 500;
-    const wait = /^\d+$/.test(headers?.['retry-after'] ?? '')
-      ? `, asking for a wait of ${headers?.['retry-after']} s`
-      : '';
-    return { message: `answered ${status}${wait}: ${said}`, status, headers, passing };
-  }
-  if (status !== undefined) return { message: `sent a reply that cannot be read: ${message}`, passing: false };
-  const lost = code ?? (cause as NodeJS.ErrnoException | undefined)?.code;
-  if (lost === 'ECONNRESET') return { message: `closed the connection at ${baseUrl} (${lost})`, passing: true };
-  if (lost) return { message: `could not be reached at ${baseUrl} (${lost})`, passing: true };
-  return { message: `failed: ${message}`, passing: false };
-}
-
 function callOf(request: ChatRequest, provider: Provider): LanguageModelV4CallOptions {
   const { messages, temperature, topP, json, open } = request;
   // llama.cpp holds a reply to nothing unless it has a schema.
@@ -104,7 +84,7 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
 
   async function generate(request: ChatRequest): Promise<ChatReply> {
     connection ??= Promise.all([endpointOf(model.provider, env), WIRES[model.provider.protocol]()]).then(
-      ([endpoint, connect]) => [endpoint, connect({ ...model, ...endpoint, fetch: httpFetch(timeoutSeconds) })],
+      ([endpoint, connect]) => [endpoint, connect({ ...model, ...endpoint, fetch: modelFetch })],
     );
     const [endpoint, send] = await connection;
     const { signal, logprobs = false, open = false } = request;
@@ -113,14 +93,16 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
 
     for (let attempt = 0; ; attempt++) {
       signal?.throwIfAborted();
+      const timeout = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+      const abortSignal = signal ? AbortSignal.any([signal, timeout]) : timeout;
       let failure: Failure;
       try {
-        return replyOf(await send({ ...call, abortSignal: signal }, { cacheKey, logprobs, open }), model);
+        return replyOf(await send({ ...call, abortSignal }, { cacheKey, logprobs, open }), model);
       } catch (error) {
         signal?.throwIfAborted();
         // A model that ran out of time may still be billed, so it is not asked again unprompted.
-        const late = { message: `did not answer within ${timeoutSeconds} s`, passing: false };
-        failure = error instanceof TimedOut ? late : failureOf(error, endpoint);
+        const late = { message: `did not answer within ${timeoutSeconds} s`, retryable: false };
+        failure = timeout.aborted ? late : describeFailure(error, endpoint);
       }
       if (attempt < retries && (await waitToRetry(failure, attempt, signal))) continue;
       const message = maskerFor(env, [endpoint.key]).mask(`The model ${model.name} ${failure.message}`);

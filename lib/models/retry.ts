@@ -1,12 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-
-export interface Failure {
-  message: string;
-  status?: number;
-  headers?: Record<string, string>;
-  /** Whether the same call may yet succeed. */
-  passing: boolean;
-}
+import type { Failure } from './failure.ts';
 
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
@@ -22,7 +15,7 @@ function askedWait({ 'retry-after-ms': ms, 'retry-after': after }: Record<string
 export async function waitToRetry(failure: Failure, attempt: number, signal?: AbortSignal): Promise<boolean> {
   // The spread keeps calls that failed together from coming back together.
   const wait = askedWait(failure.headers ?? {}) ?? FIRST_WAIT_MS * 2 ** attempt * (0.75 + Math.random() / 2);
-  if (!failure.passing || wait > LONGEST_WAIT_MS) return false;
+  if (!failure.retryable || wait > LONGEST_WAIT_MS) return false;
   await sleep(wait, undefined, { signal });
   return true;
 }

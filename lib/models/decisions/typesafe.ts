@@ -6,7 +6,7 @@ import { type Json, own } from '../../format/values.ts';
 import { dottedPath, quote } from '../../format/wording.ts';
 import { maskerFor } from '../../host/mask.ts';
 import type { Env } from '../../host/paths.ts';
-import { httpFetch } from '../http-fetch.ts';
+import { modelFetch } from '../fetch.ts';
 import { ModelError } from '../model-error.ts';
 import { timeoutFrom } from '../timeout.ts';
 import { type DecisionModel, type ModelAnswer, toFourPlaces } from './decision-model.ts';
@@ -74,7 +74,9 @@ export function typesafeModel(apiKey: string, env: Env): DecisionModel {
     baseURL: env.TYPESAFE_BASE_URL?.trim() || undefined,
     defaultModel: env.TYPESAFE_DEFAULT_MODEL?.trim() || undefined,
     timeout: timeoutFrom(env, 10) * 1000,
-    fetch: httpFetch(),
+    fetch: modelFetch,
+    // It would send any request over 1 KiB as zstd, which a gateway at TYPESAFE_BASE_URL may not read.
+    compression: false,
     // It would log to standard output, which belongs to the run's JSON or to MCP.
     logLevel: 'off',
   });

@@ -34,7 +34,7 @@ function environmentFor(url) {
  * - `{text, reasoning?, tokens?, cutOff?, usage?: {input, output, cached, cacheCreation, reasoning}}`
  * - `{answers}`, for TypeSafe
  * - `{status, message?, headers?}`, an error in the provider's own shape
- * - `{raw}`, sent as it is; `{hang: true}`; `{drop: true}`
+ * - `{raw}`, sent as it is; `{hang: true}` or `{drop: true}`, which with `begin: true` send a first byte
  *
  * `env` holds every provider's address and key, except TYPESAFE_API_KEY, which would turn decisions on.
  */
@@ -54,6 +54,7 @@ export async function modelServer(script) {
     const reply =
       typeof scripted === 'string' ? { text: scripted } : (scripted ?? { status: 418, message: 'unscripted' });
 
+    if (reply.begin) await new Promise((sent) => outgoing.writeHead(200).write('{', sent));
     if (reply.hang) return;
     if (reply.drop) return incoming.socket.destroy();
     if (reply.raw !== undefined) return send(reply.status ?? 200, reply.raw, reply.headers);

@@ -1,7 +1,6 @@
 import type { LanguageModelV4CallOptions, LanguageModelV4GenerateResult } from '@ai-sdk/provider';
 import type { ReplyToken } from '../chat-types.ts';
 import type { Endpoint } from '../endpoint.ts';
-import type { Fetch } from '../http-fetch.ts';
 import type { Effort, ResolvedModel } from '../model-name.ts';
 
 export interface CallExtras {
@@ -14,7 +13,7 @@ export type WireResult = LanguageModelV4GenerateResult & { tokens?: ReplyToken[]
 
 /** One attempt, through one of the AI SDK's providers. */
 export type Send = (call: LanguageModelV4CallOptions, extras: CallExtras) => PromiseLike<WireResult>;
-export type Connect = (target: ResolvedModel & Endpoint & { fetch: Fetch }) => Send;
+export type Connect = (target: ResolvedModel & Endpoint & { fetch: typeof fetch }) => Send;
 
 /** The most that every provider with log-probabilities allows. */
 export const TOP_LOGPROBS = 5;
