@@ -1,10 +1,15 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isObject } from '../format/values.ts';
-import { nodeCrypto } from '../host/crypto.ts';
 import { errorCode } from '../host/files.ts';
 import type { Page } from '../protocol/paging.ts';
 import { AipError, errorOfKind, ServerError } from './errors.ts';
+
+interface Limit {
+  bytes: number;
+  /** The message of the `limit_exceeded` error. */
+  refusal: string;
+}
 
 export interface Request {
   query?: Record<string, string | number | undefined>;
@@ -12,8 +17,8 @@ export interface Request {
   /** With this, a POST is safe to send again, and is. */
   idempotencyKey?: string;
   signal?: AbortSignal;
-  /** Gives up on a reply that is longer. */
-  limit?: { bytes: number; refusal: string };
+  /** Gives up on a reply that is longer. The default is the most that can be parsed. */
+  limit?: Limit;
   /** Takes the body of a reply that succeeds, in place of its being held in memory. */
   sink?(body: IncomingMessage): Promise<void>;
 }
@@ -26,7 +31,9 @@ interface Response {
 
 const RETRY_DELAYS_MS = [100, 400, 1_500];
 const SILENCE_MS = 60_000;
-/** With these, the request never left, and a person is better told at once. */
+/** A reply is parsed from one string, and V8 holds none longer than 512 MiB. */
+const MOST_REPLY_MIB = 500;
+/** With these, the request never left, and a person is better explanation at once. */
 const NOT_SENT = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN']);
 
 /** One server's API. It is on node:http, because loading `fetch` would treble the time of a CLI call. */
@@ -93,7 +100,7 @@ export class Http {
   async #sendOnce(
     method: string,
     path: string,
-    { query = {}, body, idempotencyKey, signal, sink, limit }: Request,
+    { query = {}, body, idempotencyKey, signal, sink, limit = this.#defaultLimit(path) }: Request,
   ): Promise<Response> {
     const url = new URL(this.server + path);
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));
@@ -104,10 +111,8 @@ export class Http {
       ...(text && { 'content-type': 'application/json', 'content-length': Buffer.byteLength(text) }),
       ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
     };
-    // Not looked up: a name costs Node 5 ms at each start, and ::1 could be another user's listener on that port.
-    // With no `servername`, Node would take 3 ms more to work one out, though only TLS uses it.
-    const isLocal = url.protocol === 'http:' && url.hostname === 'localhost';
-    const address = isLocal ? { hostname: '127.0.0.1', servername: '' } : {};
+    // A server listens on 127.0.0.1. The name may resolve to ::1, where another user could be listening on that port.
+    const address = url.protocol === 'http:' && url.hostname === 'localhost' ? { hostname: '127.0.0.1' } : {};
     const send = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
     return new Promise((resolve, reject) => {
       const outgoing = send(url, { ...address, method, headers, signal, timeout: SILENCE_MS }, (incoming) => {
@@ -118,7 +123,7 @@ export class Http {
         let size = 0;
         incoming.on('error', reject).on('data', (chunk: Buffer) => {
           size += chunk.length;
-          if (limit && size > limit.bytes) incoming.destroy(new ServerError('limit_exceeded', limit.refusal));
+          if (size > limit.bytes) incoming.destroy(new ServerError('limit_exceeded', limit.refusal));
           else chunks.push(chunk);
         });
         incoming.on('end', () => resolve({ ...head, bytes: Buffer.concat(chunks) }));
@@ -126,32 +131,38 @@ export class Http {
       outgoing.on('timeout', () =>
         outgoing.destroy(Object.assign(new Error(`it was silent for ${SILENCE_MS / 1000} s`), { code: 'ETIMEDOUT' })),
       );
-      // The reply to a call on a run is hashed, and the wait for it is a free moment to load the means.
-      if (idempotencyKey) outgoing.on('finish', nodeCrypto);
       outgoing.on('error', reject).end(text);
     });
+  }
+
+  #defaultLimit(path: string): Limit {
+    return {
+      bytes: MOST_REPLY_MIB * 2 ** 20,
+      refusal: `The reply of ${this.server}${path} is over ${MOST_REPLY_MIB} MiB, which is more than this client can read at once. A run of that size can be read with \`aip audit export\`.`,
+    };
   }
 
   #parse<Reply>(response: Response): Reply {
     try {
       return JSON.parse(response.bytes.toString());
     } catch {
-      throw this.#stranger(response);
+      throw this.#badReply(response);
     }
   }
 
   #refusal(response: Response): AipError {
     const body = this.#parse<unknown>(response);
-    if (!isObject(body) || !isObject(body.error)) return this.#stranger(response);
+    if (!isObject(body) || !isObject(body.error) || typeof body.error.kind !== 'string')
+      return this.#badReply(response);
     const { kind, message, ...detail } = body.error;
-    const told =
+    const explanation =
       kind === 'missing_token'
         ? `${this.server} needs a token. Set one with \`aip config --token TOKEN\`, or AIP_TOKEN.`
         : message;
-    return errorOfKind(String(kind), String(told), detail);
+    return errorOfKind(String(kind), String(explanation), detail);
   }
 
-  #stranger({ status, headers }: Response): AipError {
+  #badReply({ status, headers }: Response): AipError {
     const hint = headers.location ? `It redirects to ${headers.location}.` : 'Is the address right?';
     return new ServerError('bad_reply', `${this.server} answered ${status}, and not as an AIP server does. ${hint}`, {
       status,

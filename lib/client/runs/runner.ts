@@ -118,7 +118,7 @@ export class Runner {
     return async (input, key) => {
       // A start that may be repeated takes no lease, since the repeat would be handed it too.
       const reply = await startServed(http, { name: target, input, delegate, ...(key && { claim: false }) }, key);
-      return ServedRun.begun(http, reply, env);
+      return ServedRun.started(http, reply, env);
     };
   }
 

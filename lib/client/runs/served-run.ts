@@ -1,5 +1,6 @@
 import type { Reply } from '../../engine/outcome-schema.ts';
 import { revisionId } from '../../format/revision.ts';
+import { newId } from '../../host/crypto.ts';
 import type { Env } from '../../host/paths.ts';
 import type {
   ClaimRequest,
@@ -17,10 +18,7 @@ import { RUN_ID } from './run-file.ts';
 
 const WAIT_SECONDS = 20;
 
-/** It must be unique, but need not be secret, and so does not wait for node:crypto to load. */
-const newKey = (): string => `${process.pid}-${process.hrtime.bigint()}-${Math.random()}`;
-
-export const startServed = (http: Http, body: StartRequest, idempotencyKey: string = newKey()): Promise<Reply> =>
+export const startServed = (http: Http, body: StartRequest, idempotencyKey: string = newId()): Promise<Reply> =>
   http.json('POST', '/runs', { body, idempotencyKey });
 
 export class ServedRun implements RunHost {
@@ -35,7 +33,7 @@ export class ServedRun implements RunHost {
   }
 
   /** A new run's id becomes a file's name, so it is checked first. */
-  static begun(http: Http, reply: Reply, env: Env): StartedRun {
+  static started(http: Http, reply: Reply, env: Env): StartedRun {
     if (!RUN_ID.test(reply.run_id))
       throw new AipError('bad_reply', `${http.server} did not answer as an AIP server does.`);
     return { host: new ServedRun(http, reply.run_id, env), reply, home: { server: http.server } };
@@ -43,7 +41,7 @@ export class ServedRun implements RunHost {
 
   /** Each call has its own key. Two clients that shared one would both be handed the lease in its reply. */
   #append(action: string, body: object): Promise<Reply> {
-    return this.#http.json('POST', `${this.#path}/${action}`, { body, idempotencyKey: newKey() });
+    return this.#http.json('POST', `${this.#path}/${action}`, { body, idempotencyKey: newId() });
   }
 
   current(): Promise<Reply> {
@@ -67,7 +65,7 @@ export class ServedRun implements RunHost {
   }
 
   async fork(request: ForkRequest): Promise<StartedRun> {
-    return ServedRun.begun(this.#http, await this.#append('fork', request), this.#env);
+    return ServedRun.started(this.#http, await this.#append('fork', request), this.#env);
   }
 
   async renew(version: number): Promise<Renewal['lease']> {
