@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { AipError, NotFound } from '../client/errors.ts';
-import { codingAgent, codingAgents, install, remove, stateOf } from '../client/skills/agent-skills.ts';
+import { codingAgent, codingAgents, install, installState, remove } from '../client/skills/agent-skills.ts';
 import { expandHome } from '../host/paths.ts';
 import { print, printRows, tell } from './output.ts';
 
@@ -50,7 +50,7 @@ export function listSkills(skills: readonly string[], json?: boolean): void {
     agent: name,
     found,
     path: skillsDir,
-    skills: Object.fromEntries(skills.map((skill) => [skill, stateOf(skillsDir, skill)])),
+    skills: Object.fromEntries(skills.map((skill) => [skill, installState(skillsDir, skill)])),
   }));
   type Row = (typeof rows)[number];
   printRows(rows, json, '', {

@@ -29,12 +29,12 @@ import { AuditClient } from './audit/audit.ts';
 import type { BatchOptions, BatchTally } from './batch/batch.ts';
 import type { TestOptions, TestReport } from './cases/test-skill.ts';
 import { Connection } from './connection.ts';
+import type { DriveOptions, ResumeOptions } from './driver/options.ts';
 import { AipError } from './errors.ts';
 import { route } from './http.ts';
-import type { DriveOptions, ResumeOptions } from './runs/driver.ts';
 import { checkAgent } from './runs/models.ts';
 import type { RunOutcome } from './runs/outcomes.ts';
-import { type ForkOptions, Runner, type RunOptions, type RunRef, toEnvironment } from './runs/runner.ts';
+import { type ForkOptions, Runner, type RunOptions, type RunRef } from './runs/runner.ts';
 import type { Settings } from './settings.ts';
 import type { WorkerOptions } from './worker.ts';
 
@@ -83,14 +83,14 @@ export class Client {
   /** Runs until the end or a pause. A failed step throws a RunError. */
   async run(target: string, input: object = {}, options: RunOptions = {}): Promise<RunOutcome> {
     if (options.agent) checkAgent(options.agent, await this.info(target));
-    return (await this.#runner.starter(target, options))(input, options);
+    return (await this.#runner.prepare(target, options))(input, options);
   }
 
   /** One run for each row of a JSON Lines or CSV file. Called again, it goes on with the same runs. */
   async batch(target: string, file: string, options: BatchOptions = {}): Promise<BatchTally> {
     const [{ Batch }, info] = await Promise.all([import('./batch/batch.ts'), this.info(target)]);
     if (options.agent) checkAgent(options.agent, info);
-    return new Batch(this.#connection, this.#runner, options).run(target, info, file);
+    return new Batch(this.#connection, options).run(target, info, file);
   }
 
   /** Answers a pause. With no answer, it catches up with what others did to the run, or retries a failed step. */
@@ -132,7 +132,7 @@ export class Client {
   async work(options: WorkerOptions): Promise<void> {
     if (options.agent) checkAgent(options.agent);
     const { Worker } = await import('./worker.ts');
-    await new Worker(this.#connection.http(), toEnvironment(this.#connection), options).run();
+    await new Worker(this.#connection.http(), this.#connection.environment, options).run();
   }
 
   /** Which recorded runs of its name `target` would have changed. No script is run, and no model asked. */
@@ -145,7 +145,7 @@ export class Client {
 
   /** Runs the cases in a skill's `tests/` folder. */
   async test(dir: string, options: TestOptions = {}): Promise<TestReport> {
-    return (await import('./cases/test-skill.ts')).testSkill(dir, toEnvironment(this.#connection), options);
+    return (await import('./cases/test-skill.ts')).testSkill(dir, this.#connection.environment, options);
   }
 
   /** Writes a finished run into a skill's `tests/` folder, and gives the file. */

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { quote } from '../format/wording.ts';
 import type { Env } from '../host/paths.ts';
 import type { DecisionModel } from '../models/decisions/decision-model.ts';
+import type { Environment } from './driver/options.ts';
 import { NoServer } from './errors.ts';
 import { Http } from './http.ts';
-import { Models } from './runs/models.ts';
+import { ConfiguredModels, type Models } from './runs/models.ts';
 import { isSameServer, type Settings, settings } from './settings.ts';
 
 /** Where a client's calls go. */
@@ -16,7 +17,11 @@ export class Connection {
   constructor(given: Settings, env: Env, decisionModel?: DecisionModel) {
     this.env = env;
     this.settings = settings(given, env);
-    this.models = new Models(this.settings, env, decisionModel);
+    this.models = new ConfiguredModels(this.settings, env, decisionModel);
+  }
+
+  get environment(): Environment {
+    return { env: this.env, models: this.models, secrets: [this.settings.token, this.settings.decisionModelKey] };
   }
 
   http(): Http {

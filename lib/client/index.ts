@@ -17,6 +17,7 @@ export type { AuditFault, AuditReport, ExportReport } from './audit/report.ts';
 export type { BatchOptions, BatchTally, RowResult } from './batch/batch.ts';
 export type { CaseResult, TestOptions, TestReport } from './cases/test-skill.ts';
 export { Client, type ClientOptions, type RunsFilter } from './client.ts';
+export type { DriveOptions, ResumeOptions } from './driver/options.ts';
 export {
   AipError,
   type ErrorOutcome,
@@ -27,7 +28,6 @@ export {
   RunError,
   ServerError,
 } from './errors.ts';
-export type { DriveOptions, ResumeOptions } from './runs/driver.ts';
 export type { AgentOptions } from './runs/models.ts';
 export type {
   DecisionPause,

@@ -9,9 +9,11 @@ import { newId } from '../host/crypto.ts';
 import { makeFolder } from '../host/files.ts';
 import { aipHome } from '../host/paths.ts';
 import type { Job, PollRequest } from '../protocol/runs/runs.ts';
+import { advance } from './driver/drive.ts';
+import { OpenRun } from './driver/open-run.ts';
+import type { Environment } from './driver/options.ts';
 import { hasKind } from './errors.ts';
 import { type Http, route } from './http.ts';
-import { Driver, type Environment } from './runs/driver.ts';
 import type { AgentOptions } from './runs/models.ts';
 import { RUN_ID, RunFile } from './runs/run-file.ts';
 import { ServedRun } from './runs/served-run.ts';
@@ -52,7 +54,7 @@ const pauseId = ({ run_id, version }: Job): string => `${run_id}@${version}`;
 /** Runs the scripts of delegated runs on this machine, and puts their decisions and tasks to its models. */
 export class Worker {
   readonly #http: Http;
-  readonly #around: Required<Environment>;
+  readonly #environment: Required<Environment>;
   readonly #options: WorkerOptions;
   /** Run files live here while a script runs, and stay only if its result could not be delivered. */
   readonly #outbox: string;
@@ -64,11 +66,11 @@ export class Worker {
   readonly #asked = new LRUCache<string, true>({ max: 5_000 });
   #lastTrouble: string | undefined;
 
-  constructor(http: Http, around: Environment, options: WorkerOptions) {
+  constructor(http: Http, environment: Environment, options: WorkerOptions) {
     this.#http = http;
-    this.#around = { ...around, worker: { name: newId(), finishing: options.signal } };
+    this.#environment = { ...environment, worker: { name: newId(), finishing: options.signal } };
     this.#options = options;
-    this.#outbox = path.join(aipHome(around.env), 'outbox');
+    this.#outbox = path.join(aipHome(environment.env), 'outbox');
   }
 
   async run(): Promise<void> {
@@ -80,17 +82,17 @@ export class Worker {
       while (!signal.aborted) await this.#turn();
     } finally {
       await Promise.all(this.#active.values());
-      await this.#http.json('DELETE', route`/workers/${this.#around.worker.name}`).catch(() => {});
+      await this.#http.json('DELETE', route`/workers/${this.#environment.worker.name}`).catch(() => {});
     }
   }
 
   #poll(wait: number): Promise<Job[]> {
     const skip = [...this.#unmet].filter(([, since]) => performance.now() - since < RECHECK_NEEDS_MS).map(([id]) => id);
     const body: PollRequest = {
-      worker: this.#around.worker.name,
+      worker: this.#environment.worker.name,
       host: hostname(),
       all: this.#options.all ?? false,
-      decides: this.#around.models.decides,
+      decides: this.#environment.models.decides,
       tasks: [...(this.#options.agent?.steps ?? [])],
       skip: [...skip, ...this.#asked.keys()],
       wait,
@@ -132,7 +134,7 @@ export class Worker {
 
   async #meets(job: Job): Promise<boolean> {
     const id = revisionId(job);
-    const missing = await unmetNeeds(job.requires, this.#around.env);
+    const missing = await unmetNeeds(job.requires, this.#environment.env);
     if (missing.length === 0) return RUN_ID.test(job.run_id);
     if (!this.#unmet.has(id)) this.#options.onEvent?.({ event: 'skipped', id, missing });
     this.#unmet.set(id, performance.now());
@@ -140,9 +142,9 @@ export class Worker {
   }
 
   #fileFor({ run_id, name, revision }: Job): RunFile {
-    const workdir = path.resolve(this.#options.workdir ?? path.join(aipHome(this.#around.env), 'work', run_id));
+    const workdir = path.resolve(this.#options.workdir ?? path.join(aipHome(this.#environment.env), 'work', run_id));
     const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, server: this.#http.server };
-    return new RunFile(path.join(this.#outbox, `${run_id}-${this.#around.worker.name}.json`), handle);
+    return new RunFile(path.join(this.#outbox, `${run_id}-${this.#environment.worker.name}.json`), handle);
   }
 
   #undelivered(): RunFile[] {
@@ -175,12 +177,13 @@ export class Worker {
     const { run_id, workdir } = file.handle;
     const { onEvent, interrupt, agent } = this.#options;
     makeFolder(workdir, 0o700);
-    const host = new ServedRun(this.#http, run_id, this.#around.env);
-    const { stop, declined } = await new Driver(host, file, this.#around, {
-      signal: interrupt,
-      agent,
-      onStep: (step) => onEvent?.({ ...step, run_id }),
-    }).work(pause?.version);
+    const host = new ServedRun(this.#http, run_id, this.#environment.env);
+    const onStep = (step: Progress): void => onEvent?.({ ...step, run_id });
+    const run = new OpenRun(host, file, this.#environment, { signal: interrupt, agent, onStep });
+    const { pending } = file.handle;
+    const first = await (pending ? run.deliver(pending) : host.current());
+    // The server offers each pause to one worker, so a model that answers only that one is paid once.
+    const { stop, declined } = await advance(run, first, ({ version }) => version === pause?.version);
     if (pause && stop.version !== pause.version) this.#asked.delete(pauseId(pause));
     if (declined) onEvent?.({ event: 'declined', run_id, model: declined.model, reason: declined.reason });
     rmSync(file.path, { force: true });

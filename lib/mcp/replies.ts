@@ -16,7 +16,10 @@ export function reply(body: object, next: Next): CallToolResult {
   return { content, structuredContent, ...('error' in body && { isError: true }) };
 }
 
-export const blanksFor = <Item>(items: Record<string, Item>, wanted: (item: Item) => string): Record<string, string> =>
+export const placeholders = <Item>(
+  items: Record<string, Item>,
+  wanted: (item: Item) => string,
+): Record<string, string> =>
   Object.fromEntries(Object.entries(items).map(([name, item]) => [name, `<${wanted(item)}>`]));
 
 export const poll = (run_id: string, instruction: string): Next => ({
@@ -41,7 +44,7 @@ function afterOutcome(outcome: RunOutcome): Next {
     case 'decision':
       return answering(
         'Answer every one of `questions` from `state`, by its criteria. Ask the user if you cannot tell.',
-        blanksFor(outcome.questions, expectedAnswer),
+        placeholders(outcome.questions, expectedAnswer),
       );
     case 'review':
       return answering(
@@ -53,7 +56,7 @@ function afterOutcome(outcome: RunOutcome): Next {
         outcome.references.length > 0 ? ' Call read_reference for a reference whose description fits.' : '';
       return answering(
         `Do what \`task\` says, and only then send its outputs.${references} If it needs something that you cannot do, tell the user and leave the run paused.`,
-        blanksFor(outcome.answer_with, typePhrase),
+        placeholders(outcome.answer_with, typePhrase),
       );
     }
     case 'waiting':

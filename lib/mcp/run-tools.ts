@@ -16,7 +16,7 @@ interface Drive {
   ended: boolean;
 }
 
-export function failure(error: unknown): CallToolResult {
+export function toErrorReply(error: unknown): CallToolResult {
   const known = error instanceof AipError ? error : new AipError('internal', (error as Error).message);
   return errorReply(known.toJSON(), known instanceof RunError);
 }
@@ -35,7 +35,7 @@ export class RunTools {
   start(procedure: string, input: object): Promise<CallToolResult> {
     const { workdir, signal } = this.#options;
     return new Promise((resolve) => {
-      const drive = driveOf(
+      const drive = trackDrive(
         this.#client.run(procedure, input, {
           workdir,
           signal,
@@ -55,14 +55,14 @@ export class RunTools {
       const error = { error: 'server', kind: 'stale_run', message, run_id: runId, resumable: true };
       return reply(error, poll(runId, 'Wait for its next pause.'));
     }
-    return this.#follow(runId, driveOf(this.#client.resume(runId, answer, { step, signal: this.#options.signal })));
+    return this.#follow(runId, trackDrive(this.#client.resume(runId, answer, { step, signal: this.#options.signal })));
   }
 
   async get(runId: string, wait: boolean): Promise<CallToolResult> {
     const drive = this.#drives.get(runId);
     if (drive) return this.#follow(runId, drive, wait ? undefined : 0);
     const signal = AbortSignal.timeout(this.#options.waitSeconds * 1000);
-    return this.#client.look(runId, { wait, signal }).then(outcomeReply, failure);
+    return this.#client.look(runId, { wait, signal }).then(outcomeReply, toErrorReply);
   }
 
   async #follow(runId: string, drive: Drive, seconds = this.#options.waitSeconds): Promise<CallToolResult> {
@@ -74,10 +74,10 @@ export class RunTools {
   }
 }
 
-function driveOf(outcome: Promise<RunOutcome>): Drive {
+function trackDrive(outcome: Promise<RunOutcome>): Drive {
   const drive: Drive = {
     ended: false,
-    result: outcome.then(outcomeReply, failure).finally(() => {
+    result: outcome.then(outcomeReply, toErrorReply).finally(() => {
       drive.ended = true;
     }),
   };

@@ -2,7 +2,7 @@ import type { LanguageModelV4CallOptions, SharedV4Warning } from '@ai-sdk/provid
 import { maskerFor } from '../host/mask.ts';
 import type { Env } from '../host/paths.ts';
 import type { ChatModel, ChatReply, ChatRequest } from './chat-types.ts';
-import { type Endpoint, endpointOf } from './endpoint.ts';
+import { type Endpoint, resolveEndpoint } from './endpoint.ts';
 import { describeFailure, type Failure } from './failure.ts';
 import { modelFetch } from './fetch.ts';
 import { ModelError } from './model-error.ts';
@@ -10,7 +10,7 @@ import { type Aliases, type ResolvedModel, resolveModel } from './model-name.ts'
 import { toPrompt } from './prompt.ts';
 import type { Protocol, Provider } from './providers.ts';
 import { waitToRetry } from './retry.ts';
-import { timeoutFrom } from './timeout.ts';
+import { readTimeout } from './timeout.ts';
 import type { Connect, Send, WireResult } from './wire/wire.ts';
 
 export interface ChatOptions {
@@ -39,7 +39,7 @@ function warningText(warning: SharedV4Warning): string {
   return 'message' in warning ? warning.message : (warning.details ?? `${warning.feature} is not supported`);
 }
 
-function replyOf({ content, usage, ...result }: WireResult, model: ResolvedModel): ChatReply {
+function toChatReply({ content, usage, ...result }: WireResult, model: ResolvedModel): ChatReply {
   const joined = (type: 'text' | 'reasoning'): string =>
     content.map((part) => (part.type === type ? part.text : '')).join('');
   const text = joined('text');
@@ -68,7 +68,7 @@ function replyOf({ content, usage, ...result }: WireResult, model: ResolvedModel
   };
 }
 
-function callOf(request: ChatRequest, provider: Provider): LanguageModelV4CallOptions {
+function toCallOptions(request: ChatRequest, provider: Provider): LanguageModelV4CallOptions {
   const { messages, temperature, topP, json, open } = request;
   // llama.cpp holds a reply to nothing unless it has a schema.
   const takesSchema = !open || provider.protocol === 'compatible' || provider.protocol === 'ollama';
@@ -78,18 +78,18 @@ function callOf(request: ChatRequest, provider: Provider): LanguageModelV4CallOp
 
 /** A chat model by name. Its key and its provider's code are looked for at the first call, and not before. */
 export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
-  const { env = process.env, aliases, retries = 3, timeoutSeconds = timeoutFrom(env, 600) } = options;
+  const { env = process.env, aliases, retries = 3, timeoutSeconds = readTimeout(env, 600) } = options;
   const model = resolveModel(name, aliases);
   let connection: Promise<[Endpoint, Send]> | undefined;
 
   async function generate(request: ChatRequest): Promise<ChatReply> {
-    connection ??= Promise.all([endpointOf(model.provider, env), WIRES[model.provider.protocol]()]).then(
+    connection ??= Promise.all([resolveEndpoint(model.provider, env), WIRES[model.provider.protocol]()]).then(
       ([endpoint, connect]) => [endpoint, connect({ ...model, ...endpoint, fetch: modelFetch })],
     );
     const [endpoint, send] = await connection;
     const { signal, logprobs = false, open = false } = request;
     const cacheKey = request.messages.some(({ cache }) => cache) ? request.cacheKey : undefined;
-    const call = callOf(request, model.provider);
+    const call = toCallOptions(request, model.provider);
 
     for (let attempt = 0; ; attempt++) {
       signal?.throwIfAborted();
@@ -97,7 +97,7 @@ export function chatModel(name: string, options: ChatOptions = {}): ChatModel {
       const abortSignal = signal ? AbortSignal.any([signal, timeout]) : timeout;
       let failure: Failure;
       try {
-        return replyOf(await send({ ...call, abortSignal }, { cacheKey, logprobs, open }), model);
+        return toChatReply(await send({ ...call, abortSignal }, { cacheKey, logprobs, open }), model);
       } catch (error) {
         signal?.throwIfAborted();
         // A model that ran out of time may still be billed, so it is not asked again unprompted.

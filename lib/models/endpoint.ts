@@ -9,7 +9,7 @@ export interface Endpoint {
   key?: string;
 }
 
-export async function endpointOf(provider: Provider, env: Env): Promise<Endpoint> {
+export async function resolveEndpoint(provider: Provider, env: Env): Promise<Endpoint> {
   const { baseUrlVariable, keyVariable, keyOptional } = provider;
   const url = URL.parse(env[baseUrlVariable]?.trim() || provider.baseUrl || '');
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {

@@ -7,7 +7,7 @@ import { ModelError } from './model-error.ts';
 export type JsonSchema = Record<string, unknown>;
 
 /** In the strict form, which every provider with structured output takes. */
-export const objectOf = (properties: Record<string, JsonSchema>): JsonSchema => ({
+export const objectSchema = (properties: Record<string, JsonSchema>): JsonSchema => ({
   type: 'object',
   properties,
   required: Object.keys(properties),

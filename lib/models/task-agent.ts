@@ -2,7 +2,7 @@ import { findMismatch, shapeOfFields } from '../engine/values/fit.ts';
 import { isObject, type JsonObject, typePhrase, type ValueType } from '../format/values.ts';
 import type { ChatModel } from './chat-types.ts';
 import type { ModelAnswer } from './decisions/decision-model.ts';
-import { Conversation, JsonChat, type JsonSchema, objectOf } from './json-chat.ts';
+import { Conversation, JsonChat, type JsonSchema, objectSchema } from './json-chat.ts';
 
 export interface TaskRequest {
   task: string;
@@ -45,15 +45,15 @@ function instructions({ outputs, references }: TaskRequest): string {
   ].join('\n\n');
 }
 
-function schemaOf({ outputs, references }: TaskRequest): JsonSchema {
+function replySchema({ outputs, references }: TaskRequest): JsonSchema {
   const types = Object.entries(outputs).map(([name, type]) => [name, SCHEMAS[type]] as const);
   const uris = references.map(({ uri }) => uri);
   const anyOf = [
-    objectOf({ outputs: objectOf(Object.fromEntries(types)) }),
-    ...(uris.length > 0 ? [objectOf({ read: { type: 'string', enum: uris } })] : []),
-    objectOf({ decline: { type: 'string' } }),
+    objectSchema({ outputs: objectSchema(Object.fromEntries(types)) }),
+    ...(uris.length > 0 ? [objectSchema({ read: { type: 'string', enum: uris } })] : []),
+    objectSchema({ decline: { type: 'string' } }),
   ];
-  return objectOf({ result: { anyOf } });
+  return objectSchema({ result: { anyOf } });
 }
 
 /** Performs client tasks with a chat model. It asks for references in JSON, which needs no support for tools. */
@@ -71,7 +71,7 @@ export class TaskAgent {
         { role: 'system', text: instructions(request) },
         { role: 'user', text: `${request.task.trim()}\n\nThe step's inputs:\n${JSON.stringify(request.state)}` },
       ],
-      json: schemaOf(request),
+      json: replySchema(request),
       open: Object.values(request.outputs).some((type) => type === 'object' || type === 'list[*]'),
       signal: request.signal,
     });
@@ -88,9 +88,9 @@ export class TaskAgent {
         if (unread.delete(read)) conversation.say(`${read}:\n\n${await request.read(read)}`);
         else conversation.correct('That is no reference of this task, or you have read it already.');
       } else if (isObject(outputs)) {
-        const misfit = findMismatch(outputs, shape, '"outputs"');
-        if (!misfit) return { answer: outputs, attribution: conversation.attribution };
-        conversation.correct(misfit.message);
+        const mismatch = findMismatch(outputs, shape, '"outputs"');
+        if (!mismatch) return { answer: outputs, attribution: conversation.attribution };
+        conversation.correct(mismatch.message);
       } else conversation.correct('The reply must have "result", holding "outputs", "read" or "decline".');
     }
   }

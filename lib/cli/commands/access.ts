@@ -18,7 +18,7 @@ interface ConfigFlags {
 async function config(flags: ConfigFlags): Promise<void> {
   const { configure, settings } = await import('../../client/settings.ts');
   const { decisionModel: decisionModelKey, ...others } = flags;
-  if (flags.decisionLlm) (await import('../../client/runs/models.ts')).keyVariableOf(flags.decisionLlm);
+  if (flags.decisionLlm) (await import('../../client/runs/models.ts')).findKeyVariable(flags.decisionLlm);
   if (Object.keys(flags).length > 0) configure({ ...others, decisionModelKey });
   const now = settings();
   const line = (label: string, value: string | undefined, variable: string): string =>

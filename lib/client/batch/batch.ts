@@ -5,15 +5,15 @@ import { sha256 } from '../../host/crypto.ts';
 import { aipHome } from '../../host/paths.ts';
 import type { ProcedureInfo } from '../../protocol/catalog/catalog.ts';
 import type { Connection } from '../connection.ts';
+import type { ResumeOptions } from '../driver/options.ts';
 import { AipError, type ErrorOutcome, RunError } from '../errors.ts';
-import type { ResumeOptions } from '../runs/driver.ts';
 import type { RunOutcome } from '../runs/outcomes.ts';
 import type { Handle } from '../runs/run-file.ts';
-import type { Runner, RunOptions } from '../runs/runner.ts';
+import { Runner, type RunOptions } from '../runs/runner.ts';
 import { Journal } from './journal.ts';
+import { limitCalls } from './limit-calls.ts';
 import { readBatch } from './read-batch.ts';
 import { badBatch, type Row } from './row.ts';
-import { Turns } from './turns.ts';
 
 /** What `aip run` prints, with the row's number, counted from 1. */
 export type RowResult = { row: number } & (RunOutcome | ErrorOutcome);
@@ -45,8 +45,8 @@ export interface BatchOptions extends Pick<RunOptions, 'workdir' | 'delegate' | 
   onProgress?(tally: BatchTally): void;
 }
 
-/** A row is known by its input, so it keeps its run when the file is sorted, mended or added to. Twins are numbered. */
-function keysOf(rows: readonly Row[]): string[] {
+/** A row is known by its input, so it keeps its run when the file is sorted, mended or added to. Equal rows are numbered. */
+function rowKeys(rows: readonly Row[]): string[] {
   const seen = new Map<string, number>();
   return rows.map((row) => {
     if (row instanceof AipError) return '';
@@ -61,31 +61,33 @@ export class Batch {
   readonly #connection: Connection;
   readonly #runner: Runner;
   readonly #options: BatchOptions;
+  readonly #concurrency: number;
 
-  constructor(connection: Connection, runner: Runner, options: BatchOptions) {
+  constructor(connection: Connection, options: BatchOptions) {
     this.#connection = connection;
-    this.#runner = runner;
+    this.#concurrency = options.concurrency ?? 8;
+    const models = limitCalls(connection.models, this.#concurrency);
+    this.#runner = new Runner(connection, { ...connection.environment, models });
     this.#options = options;
   }
 
   async run(target: string, procedure: ProcedureInfo, file: string): Promise<BatchTally> {
     const { onBegin, workdir, delegate, agent, interrupt: signal, retryFailed: retry = false } = this.#options;
-    const { concurrency = 8 } = this.#options;
     // Spare rows keep the model busy while others are recorded. A script cannot wait its turn, since it holds a lease.
-    const spare = Object.values(procedure.steps).includes('execution') ? 0 : concurrency - 1;
-    const driving = { agent, signal, turns: new Turns(concurrency) };
+    const spare = Object.values(procedure.steps).includes('execution') ? 0 : this.#concurrency - 1;
+    const driving = { agent, signal };
     const { rows, unusedColumns } = await readBatch(file, procedure.start.inputs ?? {});
-    const start = await this.#runner.starter(target, { workdir, delegate });
-    const keys = keysOf(rows);
+    const start = await this.#runner.prepare(target, { workdir, delegate });
+    const keys = rowKeys(rows);
     if (signal) setMaxListeners(0, signal);
     const journal = new Journal(this.#journalFile(target, file));
     try {
       const startedBefore = await this.#reconcile(journal, keys, file);
       onBegin?.({ rows: rows.length, startedBefore, unusedColumns });
-      return await this.#each(rows, concurrency + spare, (input, at) => {
+      return await this.#runRows(rows, this.#concurrency + spare, (input, at) => {
         const key = keys[at] as string;
         const earlier = journal.runs.get(key);
-        if (earlier) return this.#takeUp(earlier, { ...driving, retry });
+        if (earlier) return this.#resumeRow(earlier, { ...driving, retry });
         return start(input, { ...driving, onStart: (run) => journal.add(key, run) }, `${journal.id}-${key}`);
       });
     } finally {
@@ -132,16 +134,16 @@ export class Batch {
   }
 
   /** A killed batch leaves leases behind. Until one lapses its row looks paused, though nobody will take it further. */
-  async #takeUp(run: Handle, options: ResumeOptions): Promise<RunOutcome> {
+  async #resumeRow(run: Handle, options: ResumeOptions): Promise<RunOutcome> {
     const { signal, onHeld } = this.#options;
-    const outcome = await this.#runner.takeUp(run, options);
+    const outcome = await this.#runner.resumeFromHandle(run, options);
     if (outcome.paused !== 'waiting' || outcome.delegated || !outcome.claimed_by) return outcome;
     onHeld?.();
     await this.#runner.look(run.run_id, { wait: true, signal });
-    return signal?.aborted ? outcome : this.#takeUp(run, options);
+    return signal?.aborted ? outcome : this.#resumeRow(run, options);
   }
 
-  async #each(
+  async #runRows(
     rows: readonly Row[],
     lanes: number,
     run: (input: object, at: number) => Promise<RunOutcome>,

@@ -3,7 +3,7 @@ import { Refusal } from '../../engine/refusal.ts';
 import type { Json, JsonObject, ValueType } from '../../format/values.ts';
 import { didYouMean, quote, quoteAll } from '../../format/wording.ts';
 import { readTyped } from '../../protocol/typed-text.ts';
-import { type BatchFile, badBatch, type InputTypes, rowOf } from './row.ts';
+import { type BatchFile, badBatch, type InputTypes, readRow } from './row.ts';
 import { decimalMarksIn, type NumberStyle, plainNumber, refuseRounded } from './sheet-number.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -40,7 +40,7 @@ function columnsFor(name: string, header: readonly string[]): number[] {
 }
 
 /** With `most`, it is only looking for the header, and passes over what it cannot read. */
-function linesOf(text: string, delimiter: string, most?: number): Line[] {
+function parseLines(text: string, delimiter: string, most?: number): Line[] {
   const lines: Line[] = [];
   try {
     parse(text, {
@@ -67,9 +67,9 @@ function linesOf(text: string, delimiter: string, most?: number): Line[] {
 
 function tableWith(text: string, delimiter: string, names: string[]): Table | Error | undefined {
   const isHeader = ({ cells }: Line): boolean => names.every((name) => columnsFor(name, cells).length > 0);
-  if (!linesOf(text, delimiter, HEADER_WITHIN).some(isHeader)) return undefined;
+  if (!parseLines(text, delimiter, HEADER_WITHIN).some(isHeader)) return undefined;
   try {
-    const lines = linesOf(text, delimiter);
+    const lines = parseLines(text, delimiter);
     const [header, ...body] = lines.slice(lines.findIndex(isHeader)) as [Line, ...Line[]];
     return { delimiter, header: header.cells, body };
   } catch (error) {
@@ -144,11 +144,14 @@ export function csvRows(text: string, file: string, types: InputTypes): BatchFil
   const numbers = columns.filter(({ type }) => isNumeric(type));
   const marks = decimalMarksIn(numbers.flatMap(({ at }) => body.map(({ cells }) => cells[at] ?? '')));
   // Semicolons come from where the comma is the decimal mark, and nobody gives an integer three decimals.
-  const styleOf = (type: ValueType): NumberStyle => ({ marks, pointIsLikely: delimiter !== ';' && type === 'float' });
+  const numberStyle = (type: ValueType): NumberStyle => ({
+    marks,
+    pointIsLikely: delimiter !== ';' && type === 'float',
+  });
 
   // Notes of one cell may stand under the totals.
   const last = body.findLast(({ cells }) => cells.filter(Boolean).length > 1)?.line ?? 0;
-  const inputOf = ({ cells, line }: Line): JsonObject => {
+  const readInput = ({ cells, line }: Line): JsonObject => {
     if (cells.slice(header.length).some(Boolean)) {
       throw badRow(
         `The row has ${cells.length} cells, and the header ${header.length}. A cell that holds ${JSON.stringify(delimiter)} needs quotes around it.`,
@@ -162,11 +165,11 @@ export function csvRows(text: string, file: string, types: InputTypes): BatchFil
     if (line >= last && TOTALS.test(label))
       throw badRow("This looks like the sheet's totals. Remove it, or move it up if it is a row to run.");
     return Object.fromEntries(
-      columns.map(({ name, type, at }) => [name, cellValue(cells[at], name, type, styleOf(type))]),
+      columns.map(({ name, type, at }) => [name, cellValue(cells[at], name, type, numberStyle(type))]),
     );
   };
   return {
-    rows: body.map((row) => rowOf(`${file}, line ${row.line}`, types, () => inputOf(row))),
+    rows: body.map((row) => readRow(`${file}, line ${row.line}`, types, () => readInput(row))),
     unusedColumns: header.filter((heading, at) => heading && !columns.some((column) => column.at === at)),
   };
 }

@@ -4,11 +4,11 @@ import { parseJson } from '../../engine/values/json.ts';
 import { inMib } from '../../format/limits.ts';
 import { decodeUtf8 } from '../../format/read/text.ts';
 import { causeOf, errorCode } from '../../host/files.ts';
-import { type BatchFile, badBatch, type InputTypes, rowOf } from './row.ts';
+import { type BatchFile, badBatch, type InputTypes, readRow } from './row.ts';
 
 const MOST_BYTES = 256 * 1024 * 1024;
 
-async function textOf(file: string): Promise<string> {
+async function readText(file: string): Promise<string> {
   const bytes = await buffer(createReadStream(file, { end: MOST_BYTES })).catch((error: Error) => {
     throw badBatch(
       `--batch ${file} cannot be read: ${errorCode(error) === 'ENOENT' ? 'there is no such file' : causeOf(error)}.`,
@@ -24,7 +24,7 @@ async function textOf(file: string): Promise<string> {
 
 /** The rows of a JSON Lines or CSV file. A fault in one row is that row's result, and stops no other. */
 export async function readBatch(file: string, types: InputTypes): Promise<BatchFile> {
-  const text = await textOf(file);
+  const text = await readText(file);
   if (text.trim() === '') throw badBatch(`${file} is empty.`);
   const isCsv = /\.[ct]sv$/i.test(file) || !(/^\s*[{[]/.test(text) || /\.(nd)?jsonl?$/i.test(file));
   if (isCsv) return (await import('./csv-rows.ts')).csvRows(text, file, types);
@@ -34,7 +34,7 @@ export async function readBatch(file: string, types: InputTypes): Promise<BatchF
   const rows = text
     .split(/\r\n?|\n/)
     .flatMap((line, at) =>
-      line.trim() ? [rowOf(`${file}, line ${at + 1}`, types, () => parseJson(line, 'The row', 'invalid_input'))] : [],
+      line.trim() ? [readRow(`${file}, line ${at + 1}`, types, () => parseJson(line, 'The row', 'invalid_input'))] : [],
     );
   return { rows, unusedColumns: [] };
 }

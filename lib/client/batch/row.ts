@@ -18,7 +18,7 @@ export interface BatchFile {
 export const badBatch = (message: string): AipError => new AipError('invalid_batch', message);
 
 /** `place` opens the message of a row that cannot be read, or that does not fit. */
-export function rowOf(place: string, types: InputTypes, read: () => Json): Row {
+export function readRow(place: string, types: InputTypes, read: () => Json): Row {
   try {
     const input = read();
     checkJson(input, 'The input', 'invalid_input');

@@ -17,7 +17,7 @@ export interface AgentOptions {
 }
 
 /** The variable that holds a chat model's key, if it needs one. Refuses a name that no provider could take. */
-export function keyVariableOf(model: string): string | undefined {
+export function findKeyVariable(model: string): string | undefined {
   try {
     return resolveModel(model).provider.keyVariable;
   } catch (error) {
@@ -25,19 +25,35 @@ export function keyVariableOf(model: string): string | undefined {
   }
 }
 
-/** A slip in a name would otherwise leave every run paused, and not say why. */
+/** A misspelt name would otherwise leave every run paused, and not say why. */
 export function checkAgent({ model, steps }: AgentOptions, procedure?: ProcedureInfo): void {
-  keyVariableOf(model);
+  findKeyVariable(model);
   if (!procedure) return;
   const tasks = Object.keys(procedure.steps).filter((step) => procedure.steps[step] === 'client_task');
-  const stranger = steps.find((step) => !tasks.includes(step));
-  if (stranger === undefined) return;
+  const unknown = steps.find((step) => !tasks.includes(step));
+  if (unknown === undefined) return;
   const has = tasks.length > 0 ? `Its tasks are ${quoteAll(tasks)}.` : 'It has none.';
-  throw new AipError('invalid_request', `${procedure.name} has no client task ${quote(stranger)}. ${has}`);
+  throw new AipError('invalid_request', `${procedure.name} has no client task ${quote(unknown)}. ${has}`);
 }
 
-/** The models of one client. The code for each is loaded when a run first needs it. */
-export class Models {
+/** What the driver asks of models. */
+export interface Models {
+  /** Whether there is a model for decisions. */
+  readonly decides: boolean;
+  /** The variables that hold these models' keys, which scripts must not inherit. */
+  keyVariables(agent: AgentOptions | undefined): string[];
+  decide(pause: PauseOf<'decision'>, signal?: AbortSignal): Promise<ModelAnswer>;
+  /** `read` gives the text of one of the task's references. */
+  perform(
+    model: string,
+    pause: PauseOf<'client_task'>,
+    read: (uri: string) => Promise<string>,
+    signal?: AbortSignal,
+  ): Promise<ModelAnswer | Declined>;
+}
+
+/** The models that a client's settings name. The code for each is loaded when a run first needs it. */
+export class ConfiguredModels implements Models {
   readonly #settings: Settings;
   readonly #env: Env;
   readonly #agents = new Map<string, Promise<TaskAgent>>();
@@ -53,13 +69,12 @@ export class Models {
     return Boolean(this.#decider || this.#settings.decisionLlm || this.#settings.decisionModelKey);
   }
 
-  /** The keys that this client spends, which are not for its scripts. */
   keyVariables(agent: AgentOptions | undefined): string[] {
-    return [this.#settings.decisionLlm, agent?.model].flatMap((model) => (model && keyVariableOf(model)) || []);
+    return [this.#settings.decisionLlm, agent?.model].flatMap((model) => (model && findKeyVariable(model)) || []);
   }
 
   decide({ step, state, questions, history }: PauseOf<'decision'>, signal?: AbortSignal): Promise<ModelAnswer> {
-    return resumably(step, signal, async () => {
+    return withStepContext(step, signal, async () => {
       this.#decider ??= this.#loadDecider();
       return (await this.#decider).decide({ state, questions, history, signal });
     });
@@ -71,7 +86,7 @@ export class Models {
     read: (uri: string) => Promise<string>,
     signal?: AbortSignal,
   ): Promise<ModelAnswer | Declined> {
-    return resumably(step, signal, async () => {
+    return withStepContext(step, signal, async () => {
       const agent = this.#agents.get(model) ?? this.#loadAgent(model);
       this.#agents.set(model, agent);
       return (await agent).perform({ task, state, outputs, references, read, signal });
@@ -94,7 +109,7 @@ export class Models {
 }
 
 /** A model's failure adds nothing to the run, which stays at its pause. */
-async function resumably<Result>(
+async function withStepContext<Result>(
   step: string,
   signal: AbortSignal | undefined,
   ask: () => Promise<Result>,

@@ -1,4 +1,4 @@
-import type { PauseOf, Reply } from '../../engine/outcome-schema.ts';
+import type { Approval, PauseOf, Reply } from '../../engine/outcome-schema.ts';
 import type { JsonObject } from '../../format/values.ts';
 import type { Declined } from '../../models/task-agent.ts';
 import { RunError } from '../errors.ts';
@@ -30,26 +30,28 @@ export type Done = { done: true; paused?: undefined; state: JsonObject } & Locat
 /** Exactly what `aip run` prints. */
 export type RunOutcome = Paused | Done;
 
+/** A reply that grants no lease, so the client may stop at it. */
 export type Stop = Exclude<Reply, { paused: 'execute' }>;
 
+export const getApproval = (reply: Reply): Approval | undefined => ('approval' in reply ? reply.approval : undefined);
+
 /** A reply as its user sees it, the same whether a folder or a server gave it. A failure is thrown. */
-export async function outcomeOf(reply: Stop, host: RunHost, runFile: string): Promise<RunOutcome> {
+export async function toOutcome(reply: Stop, host: RunHost, runFile: string): Promise<RunOutcome> {
   const { run_id, name, revision, version: _version, head: _head, steps: _steps, ...outcome } = reply;
-  const located = { run_id, run_file: runFile };
+  const place = { run_id, run_file: runFile };
   if ('error' in outcome) {
     const { error, step, message, ...detail } = outcome;
-    throw new RunError({ error, step, message, ...detail, ...located });
+    throw new RunError({ error, step, message, ...detail, ...place });
   }
-  if ('done' in outcome || outcome.paused === 'review' || outcome.paused === 'waiting')
-    return { ...outcome, ...located };
+  if ('done' in outcome || outcome.paused === 'review' || outcome.paused === 'waiting') return { ...outcome, ...place };
   if (outcome.paused === 'decision') {
     const { thresholds: _, ...asked } = outcome;
-    return { ...asked, ...located };
+    return { ...asked, ...place };
   }
   const skill_dir = await host.skillDir({ name, revision });
   const references = outcome.references.map((reference) => ({
     ...reference,
     path: referencePath(skill_dir, reference.uri),
   }));
-  return { ...outcome, references, skill_dir, ...located };
+  return { ...outcome, references, skill_dir, ...place };
 }

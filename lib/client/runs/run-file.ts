@@ -39,7 +39,7 @@ export interface Handle {
 export const runsFolder = (env: Env): string => path.join(aipHome(env), 'runs');
 export const runFilePath = (runId: string, env: Env): string => path.join(runsFolder(env), `${runId}.json`);
 
-function pauseOf(reply: Reply): NonNullable<Handle['pause']> {
+function toSavedPause(reply: Reply): NonNullable<Handle['pause']> {
   const {
     run_id: _id,
     name: _name,
@@ -102,14 +102,15 @@ export class RunFile {
     return { run_id: this.handle.run_id, run_file: this.path, step: this.handle.pause?.step ?? null };
   }
 
-  note(reply: Reply, snapshot?: object): void {
+  /** Records where the run stands, in place of any pending result. */
+  savePosition(reply: Reply, snapshot?: object): void {
     const { name, revision, version, head } = reply;
     const seen = this.handle;
     const trail =
       seen.server && seen.version && seen.head && seen.head !== head
         ? extendTrail(seen.trail, seen.version, seen.head)
         : seen.trail;
-    this.handle = { ...seen, name, revision, version, head, trail, pause: pauseOf(reply), pending: undefined };
+    this.handle = { ...seen, name, revision, version, head, trail, pause: toSavedPause(reply), pending: undefined };
     this.unsaved = false;
     try {
       writePrivate(this.path, JSON.stringify({ ...this.handle, ...snapshot }), { durable: false });
@@ -120,7 +121,7 @@ export class RunFile {
   }
 
   /** A script's work is done once, so its result is on disk before anyone is told of it. If it cannot be, they are still told. */
-  keep(pending: ResultRequest): void {
+  savePending(pending: ResultRequest): void {
     this.handle = { ...this.handle, pending };
     try {
       writePrivate(this.path, JSON.stringify(this.handle));

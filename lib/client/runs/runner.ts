@@ -7,8 +7,11 @@ import { isFolder } from '../../host/files.ts';
 import { folderFault } from '../../host/path-faults.ts';
 import type { RunRecord } from '../../protocol/runs/runs.ts';
 import type { Connection } from '../connection.ts';
+import { drive } from '../driver/drive.ts';
+import { OpenRun } from '../driver/open-run.ts';
+import type { DriveOptions, Environment, ResumeOptions } from '../driver/options.ts';
+import { look, resume } from '../driver/resume.ts';
 import { AipError, asAipError, NotFound } from '../errors.ts';
-import { type DriveOptions, Driver, type Environment, type ResumeOptions } from './driver.ts';
 import type { RunHost, StartedRun } from './host.ts';
 import type { RunOutcome } from './outcomes.ts';
 import { readReference } from './references.ts';
@@ -31,14 +34,10 @@ export type ForkOptions = RunOptions & ForkPoint;
 /** Starts a run and drives it. A server starts only one run for each `key`. */
 type Start = (input: unknown, options: RunOptions, key?: string) => Promise<RunOutcome>;
 
+type Action<Result> = (run: OpenRun) => Promise<Result>;
+
 /** A run's id, its run file, or an outcome of it. */
 export type RunRef = string | { run_file: string };
-
-export const toEnvironment = ({ env, settings, models }: Connection): Environment => ({
-  env,
-  models,
-  secrets: [settings.token, settings.decisionModelKey],
-});
 
 const cannotDelegate = (): AipError =>
   new AipError(
@@ -58,44 +57,50 @@ function existingFolder(given: string): string {
 /** Finds or makes a run's host and its run file, and hands them to the driver. */
 export class Runner {
   readonly #connection: Connection;
+  readonly #environment: Environment;
   #homeIsWritable = false;
   #openFolderRun: ((handle: Handle) => RunHost) | undefined;
 
-  constructor(connection: Connection) {
+  constructor(connection: Connection, environment = connection.environment) {
     this.#connection = connection;
+    this.#environment = environment;
   }
 
   /** Makes ready to start any number of runs of one procedure. */
-  async starter(target: string, { workdir: given, delegate }: RunOptions): Promise<Start> {
+  async prepare(target: string, { workdir: given, delegate }: RunOptions): Promise<Start> {
     const workdir = existingFolder(given ?? '.');
-    const begin = await this.#beginner(target, delegate);
+    const create = await this.#prepareHost(target, delegate);
     return (input, options, key) =>
       this.#launch(workdir, options, async () => {
         checkJson(input, 'The input', 'invalid_input');
-        return begin(input, key);
+        return create(input, key);
       });
   }
 
   /** A fork works where its parent did, since the steps that it inherits may have left files there. */
   async fork(parent: RunRef, options: ForkOptions): Promise<RunOutcome> {
     const { at, visit, delegate, runFile } = options;
-    const file = this.#find(typeof parent === 'string' ? parent : parent.run_file);
+    const file = this.#find(parent);
     if (delegate && !file.handle.server) throw cannotDelegate();
     if (runFile && path.resolve(runFile) === file.path)
       throw new AipError('invalid_run_file', `${runFile} is the parent's run file. Choose another --run-file.`);
-    const host = await this.#open(file, async (opened) => opened);
+    const host = await withRunContext(file, () => this.#openHost(file.handle));
     const workdir = existingFolder(options.workdir ?? file.handle.workdir);
     return this.#launch(workdir, options, () => host.fork({ at, visit, delegate }));
   }
 
-  async #launch(workdir: string, options: RunOptions, begin: () => Promise<StartedRun>): Promise<RunOutcome> {
+  async #launch(workdir: string, options: RunOptions, create: () => Promise<StartedRun>): Promise<RunOutcome> {
     if (options.runFile === undefined) this.#checkHome();
     else RunFile.checkWritable(options.runFile);
-    const { host, reply, home } = await about(undefined, begin);
+    const { host, reply, home } = await withRunContext(undefined, create);
     const { run_id, name, revision } = reply;
     const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, ...home };
     const file = new RunFile(options.runFile ?? runFilePath(run_id, this.#connection.env), handle);
-    return about(file, () => this.#driver(host, file, options).start(reply, () => options.onStart?.(handle)));
+    return withRunContext(file, async () => {
+      await host.flush?.();
+      await options.onStart?.(handle);
+      return drive(new OpenRun(host, file, this.#environment, options), reply);
+    });
   }
 
   /** Once, however many runs are started. */
@@ -105,7 +110,8 @@ export class Runner {
     this.#homeIsWritable = true;
   }
 
-  async #beginner(
+  /** Gives the function that creates a run of `target`, in a folder's log or on the server. */
+  async #prepareHost(
     target: string,
     delegate?: boolean,
   ): Promise<(input: Json, key?: string) => StartedRun | Promise<StartedRun>> {
@@ -122,54 +128,56 @@ export class Runner {
     };
   }
 
-  #driver(host: RunHost, file: RunFile, options: ResumeOptions): Driver {
-    return new Driver(host, file, toEnvironment(this.#connection), options);
-  }
-
   resume(run: RunRef, answer: unknown, options: ResumeOptions): Promise<RunOutcome> {
-    return this.#with(run, (host, file) => this.#driver(host, file, options).resume(answer));
+    return this.#withRun(run, options, (opened) => resume(opened, answer));
   }
 
   /** Goes on with a run that may have been cut off before it had a run file. */
-  async takeUp(handle: Handle, options: ResumeOptions): Promise<RunOutcome> {
+  async resumeFromHandle(handle: Handle, options: ResumeOptions): Promise<RunOutcome> {
     const place = runFilePath(handle.run_id, this.#connection.env);
-    const found = RunFile.read(place) ?? new RunFile(place, handle);
-    return this.#open(found, (host, file) => this.#driver(host, file, options).resume(undefined));
+    const file = RunFile.read(place) ?? new RunFile(place, handle);
+    return this.#open(file, options, (opened) => resume(opened, undefined));
   }
 
   look(run: RunRef, options: DriveOptions): Promise<RunOutcome> {
-    return this.#with(run, (host, file) => this.#driver(host, file, options).look());
+    return this.#withRun(run, options, look);
   }
 
   reference(run: RunRef, uri: string): Promise<string> {
-    return this.#with(run, async (host) => readReference(await host.current(), host, uri));
+    return this.#withRun(run, {}, async ({ host }) => readReference(await host.current(), host, uri));
   }
 
-  cancel(run: RunRef, reason?: string): Promise<{ run_id: string; status: 'cancelled' }> {
-    return this.#with(run, async (host) => ({ run_id: (await host.cancel(reason)).run_id, status: 'cancelled' }));
+  async cancel(run: RunRef, reason?: string): Promise<{ run_id: string; status: 'cancelled' }> {
+    const { run_id } = await this.#withRun(run, {}, ({ host }) => host.cancel(reason));
+    return { run_id, status: 'cancelled' };
   }
 
   record(run: RunRef): Promise<RunRecord> {
-    return this.#with(run, (host) => host.record());
+    return this.#withRun(run, {}, ({ host }) => host.record());
   }
 
-  async #with<Result>(run: RunRef, act: (host: RunHost, file: RunFile) => Promise<Result>): Promise<Result> {
-    return this.#open(this.#find(typeof run === 'string' ? run : run.run_file), act);
+  async #withRun<Result>(run: RunRef, options: ResumeOptions, act: Action<Result>): Promise<Result> {
+    return this.#open(this.#find(run), options, act);
   }
 
-  #open<Result>(file: RunFile, act: (host: RunHost, file: RunFile) => Promise<Result>): Promise<Result> {
-    const { handle } = file;
-    const { env } = this.#connection;
-    return about(file, async () => {
-      if (handle.server) return act(new ServedRun(this.#connection.httpTo(handle.server), handle.run_id, env), file);
-      const { FolderRun } = await import('./folder-run.ts');
-      this.#openFolderRun ??= FolderRun.opener(env);
-      return act(this.#openFolderRun(handle), file);
+  #open<Result>(file: RunFile, options: ResumeOptions, act: Action<Result>): Promise<Result> {
+    return withRunContext(file, async () => {
+      const host = await this.#openHost(file.handle);
+      return act(new OpenRun(host, file, this.#environment, options));
     });
   }
 
+  async #openHost(handle: Handle): Promise<RunHost> {
+    const { env } = this.#connection;
+    if (handle.server) return new ServedRun(this.#connection.httpTo(handle.server), handle.run_id, env);
+    const { FolderRun } = await import('./folder-run.ts');
+    this.#openFolderRun ??= FolderRun.opener(env);
+    return this.#openFolderRun(handle);
+  }
+
   /** A served run can be taken up by its id alone, on a machine that has no file for it. */
-  #find(idOrFile: string): RunFile {
+  #find(run: RunRef): RunFile {
+    const idOrFile = typeof run === 'string' ? run : run.run_file;
     const { env, settings } = this.#connection;
     const isId = RUN_ID.test(idOrFile);
     const file = isId ? runFilePath(idOrFile, env) : idOrFile;
@@ -194,8 +202,8 @@ export class Runner {
   }
 }
 
-/** Whatever goes wrong says which run it left standing. */
-async function about<Result>(file: RunFile | undefined, act: () => Promise<Result>): Promise<Result> {
+/** Adds to any error which run it concerns, and what became of a script's result. */
+async function withRunContext<Result>(file: RunFile | undefined, act: () => Promise<Result>): Promise<Result> {
   try {
     return await act();
   } catch (cause) {

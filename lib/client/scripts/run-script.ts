@@ -89,7 +89,7 @@ async function attempt(
     signal,
   });
   const seconds = Math.round(performance.now() - began) / 1000;
-  const verdict = failureOf(exit, pause) ?? readOutput(exit.stdout, pause, masker);
+  const verdict = findFailure(exit, pause) ?? readOutput(exit.stdout, pause, masker);
   return 'error' in verdict ? { seconds, ...verdict, stderr: maskedStderr(exit, masker) } : { ...verdict, seconds };
 }
 
@@ -99,7 +99,7 @@ function maskedStderr({ stderr, stderrWasCut }: Exit, { mask, longest }: Masker)
   return (stderrWasCut ? bytes.subarray(longest) : bytes).toString();
 }
 
-function failureOf({ stopped, code, signal }: Exit, { script, timeout }: PauseOf<'execute'>): Failed | undefined {
+function findFailure({ stopped, code, signal }: Exit, { script, timeout }: PauseOf<'execute'>): Failed | undefined {
   if (stopped === 'overflow')
     return {
       error: 'invalid_output',

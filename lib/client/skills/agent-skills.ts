@@ -47,7 +47,7 @@ export function codingAgent(name: string, env: Env): CodingAgent {
 }
 
 /** What lies at a skill's place. A link is never ours, wherever it leads. */
-export function stateOf(skillsDir: string, skill: string): 'absent' | 'installed' | 'foreign' {
+export function installState(skillsDir: string, skill: string): 'absent' | 'installed' | 'foreign' {
   const dir = path.join(skillsDir, skill);
   const stats = lstatSync(dir, { throwIfNoEntry: false });
   if (!stats || (stats.isDirectory() && readdirSync(dir).length === 0)) return 'absent';
@@ -56,7 +56,7 @@ export function stateOf(skillsDir: string, skill: string): 'absent' | 'installed
 
 function ownPlace(skillsDir: string, skill: string): string {
   const dir = path.join(skillsDir, skill);
-  if (stateOf(skillsDir, skill) !== 'foreign') return dir;
+  if (installState(skillsDir, skill) !== 'foreign') return dir;
   throw new AipError('conflict', `${dir} was not written by this program, so it is left as it is. Move it away first.`);
 }
 
@@ -80,7 +80,7 @@ export function install(skillsDir: string, skill: string): string {
 
 /** Gives the folder, if there was one. */
 export function remove(skillsDir: string, skill: string): string | undefined {
-  if (stateOf(skillsDir, skill) === 'absent') return undefined;
+  if (installState(skillsDir, skill) === 'absent') return undefined;
   const dir = ownPlace(skillsDir, skill);
   rmSync(dir, { recursive: true });
   return dir;

@@ -67,7 +67,7 @@ const coverage = (sources: readonly string[], hidden: readonly string[]): string
  * Each file, or each folder with what it holds, goes under `source/` by its own name. That gets published, so what is
  * hidden in a folder, such as `.env`, stays behind.
  */
-function sourcesOf(places: readonly string[]): { sources: SkillFile[]; hidden: string[] } {
+function readSources(places: readonly string[]): { sources: SkillFile[]; hidden: string[] } {
   const queue = places.map((from) => ({ from, to: `source/${path.basename(path.resolve(from))}` }));
   const files = new Map<string, SkillFile>();
   const hidden: string[] = [];
@@ -97,7 +97,7 @@ function sourcesOf(places: readonly string[]): { sources: SkillFile[]; hidden: s
 /** Writes `<out>/<name>`: the smallest procedure that runs, with its source material kept byte for byte. */
 export function scaffold(name: string, from: readonly string[], out: string): string {
   if (!NAME_PATTERN.test(name)) throw new AipError('invalid_request', `The name ${quote(name)} must be ${NAME_RULE}.`);
-  const { sources, hidden } = sourcesOf(from);
+  const { sources, hidden } = readSources(from);
   const texts = {
     'SKILL.md': skillMd(name),
     'assets/work.md': 'Handle this request, and give the outcome as `result`.\n\n{request}\n',

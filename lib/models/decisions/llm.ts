@@ -3,13 +3,13 @@ import type { Question } from '../../format/schema.ts';
 import { answersTo } from '../../format/steps.ts';
 import { isObject, type Json, type JsonObject, own } from '../../format/values.ts';
 import type { ChatMessage, ChatModel, ReplyToken } from '../chat-types.ts';
-import { Conversation, JsonChat, type JsonSchema, objectOf } from '../json-chat.ts';
+import { Conversation, JsonChat, type JsonSchema, objectSchema } from '../json-chat.ts';
 import type { DecisionModel, DecisionRequest } from './decision-model.ts';
-import { type Odds, oddsOf } from './token-odds.ts';
+import { type Odds, readOdds } from './token-odds.ts';
 
 type Questions = Record<string, Question>;
 
-const labelsOf = (question: Question): string[] => answersTo(question).map(String);
+const listLabels = (question: Question): string[] => answersTo(question).map(String);
 
 function describe([name, question]: [string, Question]): string {
   const meanings = new Map<string, string | null | undefined>(Object.entries(question.criteria ?? {}));
@@ -38,14 +38,14 @@ function messagesFor({ state, questions, history }: DecisionRequest): ChatMessag
   ];
 }
 
-function schemaOf(question: Question): JsonSchema {
+function answerSchema(question: Question): JsonSchema {
   if (question.type === 'noul') return { type: 'boolean' };
-  if (question.type === 'choice') return { type: 'string', enum: labelsOf(question) };
+  if (question.type === 'choice') return { type: 'string', enum: listLabels(question) };
   return { type: 'integer', minimum: 0, maximum: question.criteria.length - 1 };
 }
 
 /** A model that no schema holds may put `true` or `2` in quotes, or add keys of its own. */
-function answersIn(reply: Json, questions: Questions): Json {
+function normalizeAnswers(reply: Json, questions: Questions): Json {
   if (!isObject(reply)) return reply;
   return Object.fromEntries(
     Object.entries(questions).flatMap(([name, question]) => {
@@ -57,8 +57,13 @@ function answersIn(reply: Json, questions: Questions): Json {
 }
 
 /** A schema can force a yes that the model thought unlikely. As a noul's confidence, that would read as a sure no. */
-function oddsFor(tokens: ReplyToken[], name: string, question: Question, answer: Json | undefined): Odds | undefined {
-  const odds = oddsOf(tokens, name, String(answer), labelsOf(question));
+function answerOdds(
+  tokens: ReplyToken[],
+  name: string,
+  question: Question,
+  answer: Json | undefined,
+): Odds | undefined {
+  const odds = readOdds(tokens, name, String(answer), listLabels(question));
   return question.type === 'noul' && odds && odds.confidence < 0.5 ? undefined : odds;
 }
 
@@ -69,17 +74,17 @@ export function llmModel(model: ChatModel): DecisionModel {
     async decide(request) {
       const { questions, signal } = request;
       const asked = Object.entries(questions);
-      const json = objectOf(Object.fromEntries(asked.map(([name, question]) => [name, schemaOf(question)])));
+      const json = objectSchema(Object.fromEntries(asked.map(([name, question]) => [name, answerSchema(question)])));
       const conversation = new Conversation(chat, { messages: messagesFor(request), json, signal });
       for (;;) {
-        const answer = answersIn(await conversation.next(), questions) as JsonObject;
-        const misfit = findMismatch(answer, shapeOfQuestions(questions), 'The reply');
-        if (misfit) {
-          conversation.correct(misfit.message);
+        const answer = normalizeAnswers(await conversation.next(), questions) as JsonObject;
+        const mismatch = findMismatch(answer, shapeOfQuestions(questions), 'The reply');
+        if (mismatch) {
+          conversation.correct(mismatch.message);
           continue;
         }
         const tokens = conversation.lastReply?.tokens ?? [];
-        const odds = asked.map(([name, question]) => [name, oddsFor(tokens, name, question, answer[name])] as const);
+        const odds = asked.map(([name, question]) => [name, answerOdds(tokens, name, question, answer[name])] as const);
         const confidence = Object.fromEntries(odds.map(([name, each]) => [name, each?.confidence ?? null]));
         const probabilities = Object.fromEntries(
           odds.flatMap(([name, each]) => (each ? [[name, each.probabilities]] : [])),

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { spelled } from '../testing/scripted-answers.ts';
-import { oddsOf } from './token-odds.ts';
+import { readOdds } from './token-odds.ts';
 
-const odds = (parts, chosen, labels) => oddsOf(spelled(...parts).tokens, 'q', chosen, labels);
+const odds = (parts, chosen, labels) => readOdds(spelled(...parts).tokens, 'q', chosen, labels);
 
 test('confidence is the product over the tokens of the label, and of no others', () => {
   const parts = ['{"', 'q', '":', [' "an', 0.8, { ' "calm': 0.15, ' "I': 0.05 }], ['gry', 0.9], '"}'];
@@ -37,12 +37,12 @@ test('a character that the server pieced together has no odds, and one that is a
     { token: '日', logprob: 0, top_logprobs: [{ token: likeliest, logprob: 0 }] },
     { token: '"}', logprob: 0 },
   ];
-  expect(oddsOf(reply('\uFFFD'), 'q', '日', ['日', 'en'])).toBeUndefined();
-  expect(oddsOf(reply('日'), 'q', '日', ['日', 'en']).confidence).toBe(1);
+  expect(readOdds(reply('\uFFFD'), 'q', '日', ['日', 'en'])).toBeUndefined();
+  expect(readOdds(reply('日'), 'q', '日', ['日', 'en']).confidence).toBe(1);
 });
 
 test('there is no confidence without tokens, or where temperature has flattened them', () => {
-  expect(oddsOf([], 'q', 'true', ['true', 'false'])).toBeUndefined();
+  expect(readOdds([], 'q', 'true', ['true', 'false'])).toBeUndefined();
   const flat = { token: 'true', logprob: 0, top_logprobs: [{ token: 'false', logprob: -9999 }] };
-  expect(oddsOf([{ token: '{"q":', logprob: 0 }, flat], 'q', 'true', ['true', 'false'])).toBeUndefined();
+  expect(readOdds([{ token: '{"q":', logprob: 0 }, flat], 'q', 'true', ['true', 'false'])).toBeUndefined();
 });

@@ -11,7 +11,7 @@ export interface Odds {
 const RULED_OUT = -9_000;
 
 /** The tokens that spell the value of `key` in a JSON reply. Reasoning may come first, so the last match counts. */
-function tokensOfValue(tokens: readonly ReplyToken[], key: string, withEnd: boolean): ReplyToken[] {
+function findValueTokens(tokens: readonly ReplyToken[], key: string, withEnd: boolean): ReplyToken[] {
   const text = tokens.map(({ token }) => token).join('');
   const pattern = new RegExp(`"${key}"\\s*:\\s*(?:"((?:[^"\\\\]|\\\\.)*)"|(\\w+))`, 'dg');
   const { indices } = [...text.matchAll(pattern)].at(-1) ?? {};
@@ -33,10 +33,15 @@ const isFolded = ({ token, top_logprobs: likeliest }: ReplyToken): boolean =>
  * How likely the model was to write the label that it wrote. Whatever chance it gave to text that is
  * no label counts against it, so this errs towards review. Nothing, where the tokens do not tell.
  */
-export function oddsOf(tokens: readonly ReplyToken[], key: string, chosen: string, labels: string[]): Odds | undefined {
+export function readOdds(
+  tokens: readonly ReplyToken[],
+  key: string,
+  chosen: string,
+  labels: string[],
+): Odds | undefined {
   const others = labels.filter((label) => label !== chosen);
   // Between "refund" and "refund-later", the choice is made at the closing quote.
-  const spelling = tokensOfValue(
+  const spelling = findValueTokens(
     tokens,
     key,
     others.some((label) => label.startsWith(chosen)),

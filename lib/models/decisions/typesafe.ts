@@ -8,7 +8,7 @@ import { maskerFor } from '../../host/mask.ts';
 import type { Env } from '../../host/paths.ts';
 import { modelFetch } from '../fetch.ts';
 import { ModelError } from '../model-error.ts';
-import { timeoutFrom } from '../timeout.ts';
+import { readTimeout } from '../timeout.ts';
 import { type DecisionModel, type ModelAnswer, toFourPlaces } from './decision-model.ts';
 
 const probability = z.number().min(0).max(1);
@@ -31,7 +31,7 @@ interface Verdict {
   probabilities?: Record<string, number>;
 }
 
-function verdictOf(name: string, question: Question, answer: z.output<typeof answerSchema> | undefined): Verdict {
+function readVerdict(name: string, question: Question, answer: z.output<typeof answerSchema> | undefined): Verdict {
   if (answer?.type !== question.type) throw new Error(`its reply has no ${question.type} answer to ${quote(name)}`);
   if (answer.type === 'noul')
     return { value: answer.noul >= 0.5, confidence: toFourPlaces(Math.max(answer.noul, 1 - answer.noul)) };
@@ -47,11 +47,11 @@ function verdictOf(name: string, question: Question, answer: z.output<typeof ans
   return { value: byLevel.indexOf(Math.max(...byLevel)), confidence, probabilities };
 }
 
-function answerOf(reply: unknown, questions: Record<string, Question>): ModelAnswer {
+function readAnswer(reply: unknown, questions: Record<string, Question>): ModelAnswer {
   const { data, error } = resultSchema.safeParse(reply);
   if (!data) throw new Error(`its reply is malformed at ${dottedPath(error.issues[0]?.path ?? []) || 'the top'}`);
   const verdicts = Object.entries(questions).map(
-    ([name, question]) => [name, verdictOf(name, question, own(data.answers, name))] as const,
+    ([name, question]) => [name, readVerdict(name, question, own(data.answers, name))] as const,
   );
   const each = <Key extends keyof Verdict>(key: Key): Record<string, NonNullable<Verdict[Key]>> =>
     Object.fromEntries(verdicts.flatMap(([name, { [key]: part }]) => (part === undefined ? [] : [[name, part]])));
@@ -73,7 +73,7 @@ export function typesafeModel(apiKey: string, env: Env): DecisionModel {
     apiKey,
     baseURL: env.TYPESAFE_BASE_URL?.trim() || undefined,
     defaultModel: env.TYPESAFE_DEFAULT_MODEL?.trim() || undefined,
-    timeout: timeoutFrom(env, 10) * 1000,
+    timeout: readTimeout(env, 10) * 1000,
     fetch: modelFetch,
     // It would send any request over 1 KiB as zstd, which a gateway at TYPESAFE_BASE_URL may not read.
     compression: false,
@@ -84,7 +84,7 @@ export function typesafeModel(apiKey: string, env: Env): DecisionModel {
     async decide({ state, questions, history, signal }) {
       try {
         const request = { state: { state, ...(history && { history }) }, questions } as unknown as SystemOneRequest;
-        return answerOf(await client.systemOne(request, { signal }), questions);
+        return readAnswer(await client.systemOne(request, { signal }), questions);
       } catch (error) {
         signal?.throwIfAborted();
         const message = maskerFor(env, [apiKey]).mask(`TypeSafe failed: ${(error as Error).message}`);

@@ -1,10 +1,10 @@
 // Each provider's protocol, as its API reference gives it: how to read a request, and how to word a reply.
 
-const textOf = (content) =>
+const joinText = (content) =>
   typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('');
 
 const plain = (messages) =>
-  messages.map(({ role, content }) => ({ role: role === 'developer' ? 'system' : role, text: textOf(content) }));
+  messages.map(({ role, content }) => ({ role: role === 'developer' ? 'system' : role, text: joinText(content) }));
 
 const bearer = (headers) => headers.authorization?.replace(/^Bearer /, '');
 
@@ -95,7 +95,7 @@ export const WIRE_FORMATS = {
         ...(body.systemInstruction?.parts ?? []).map(({ text }) => ({ role: 'system', text })),
         ...body.contents.map(({ role, parts }) => ({
           role: role === 'model' ? 'assistant' : role,
-          text: textOf(parts),
+          text: joinText(parts),
         })),
       ],
       key: headers['x-goog-api-key'],

@@ -1,7 +1,7 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import type { JSONObject } from '@ai-sdk/provider';
 import type { Effort } from '../model-name.ts';
-import { type Connect, endingIn, THINKING_BUDGET } from './wire.ts';
+import { type Connect, THINKING_BUDGET, withSuffix } from './wire.ts';
 
 /** Models up to 4.5 think within a budget. Later ones take an effort, and set their own. */
 const TAKES_BUDGET = /^claude-(3|\w+-4(-[015])?(-\d{8})?$)/;
@@ -16,7 +16,7 @@ function thinking(id: string, effort: Effort | undefined): JSONObject {
 export const connect: Connect =
   ({ baseUrl, key, fetch, id, effort }) =>
   (call) =>
-    createAnthropic({ baseURL: endingIn(baseUrl, '/v1'), apiKey: key, fetch })(id).doGenerate({
+    createAnthropic({ baseURL: withSuffix(baseUrl, '/v1'), apiKey: key, fetch })(id).doGenerate({
       ...call,
       providerOptions: { anthropic: thinking(id, effort) },
     });

@@ -1,7 +1,7 @@
 import { createOllama } from 'ollama-ai-provider-v2';
 import type { ReplyToken } from '../chat-types.ts';
 import type { Effort } from '../model-name.ts';
-import { type Connect, endingIn, TOP_LOGPROBS } from './wire.ts';
+import { type Connect, TOP_LOGPROBS, withSuffix } from './wire.ts';
 
 const THINK: Record<Effort, string | false> = {
   none: false,
@@ -23,7 +23,7 @@ export const connect: Connect =
       ...(logprobs && { logprobs, top_logprobs: TOP_LOGPROBS }),
     };
     const provider = createOllama({
-      baseURL: endingIn(baseUrl, '/api'),
+      baseURL: withSuffix(baseUrl, '/api'),
       headers: key ? { authorization: `Bearer ${key}` } : {},
       fetch: (url, init) =>
         fetch(url, { ...init, body: JSON.stringify({ ...JSON.parse(init?.body as string), ...added }) }),

@@ -30,4 +30,5 @@ export const THINKING_BUDGET: Record<Effort, number> = {
 };
 
 /** Some providers' own clients take the address without its last part, and others with it. */
-export const endingIn = (baseUrl: string, part: string): string => (baseUrl.endsWith(part) ? baseUrl : baseUrl + part);
+export const withSuffix = (baseUrl: string, part: string): string =>
+  baseUrl.endsWith(part) ? baseUrl : baseUrl + part;
