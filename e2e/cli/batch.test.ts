@@ -1,9 +1,12 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { decision, end, NOUL } from '../../lib/format/testing/skills.ts';
 import { modelServer, TEST_KEY } from '../../lib/models/testing/model-server.ts';
 import { noul } from '../../lib/models/testing/scripted-answers.ts';
 import { eventually, machine } from '../support/machine.ts';
 import { nodeSkill, nodeStep } from '../support/procedures.ts';
+import { relay } from '../support/relay.ts';
 import { serve } from '../support/server.ts';
 
 const N = { n: 'integer' };
@@ -37,7 +40,7 @@ async function setUp(where, numbers, reply = () => answer(1), files = FILES) {
 
 describe.each(['folder', 'served'])('a %s batch', (where) => {
   test('gives one result a row, in order, whatever became of each', async () => {
-    const last = gate();
+    const last = Promise.withResolvers();
     const { batch, server } = await setUp(where, [1, 2, 2, 'x', 13, 5], async (n) => {
       if (n === 5) last.resolve();
       if (n === 1) await last.promise;
@@ -65,6 +68,21 @@ describe.each(['folder', 'served'])('a %s batch', (where) => {
     expect(marks()).toHaveLength(3);
   });
 
+  test('repeats no row after its run files and its journal are damaged', async () => {
+    const { batch, marks, env } = await setUp(where, [1, 2]);
+    const before = linesOf(await batch().ended);
+    writeFileSync(before[0].run_file, '');
+    writeFileSync(before[1].run_file, '{"run_id":');
+    const folder = path.join(env.AIP_HOME, 'batches');
+    const journal = path.join(folder, readdirSync(folder)[0]);
+    const [, ...rows] = readFileSync(journal, 'utf8').split('\n');
+    writeFileSync(journal, ['\0\0\0', '5', ...rows, '{"key":"x"}', '{"key":"y","ru'].join('\n'));
+    writeFileSync(`${journal}.lock`, '');
+    expect(linesOf(await batch().ended)).toEqual(before);
+    expect(linesOf(await batch().ended)).toEqual(before);
+    expect(marks()).toHaveLength(2);
+  });
+
   test('goes on after a kill, and repeats no row', async () => {
     let stalled = true;
     const { batch, marks, requests, server } = await setUp(where, [1, 2, 3, 4, 5, 6], (n) =>
@@ -85,14 +103,8 @@ describe.each(['folder', 'served'])('a %s batch', (where) => {
   });
 });
 
-function gate() {
-  const opened = {};
-  opened.promise = new Promise((resolve) => Object.assign(opened, { resolve }));
-  return opened;
-}
-
 test('Ctrl-C lets the rows under way finish, and starts no more', async () => {
-  const held = gate();
+  const held = Promise.withResolvers();
   const { batch, requests, marks } = await setUp('folder', [1, 2, 3], () => held.promise.then(() => answer(1)));
   const running = batch();
   await eventually(() => expect(requests).toHaveLength(2));
@@ -117,7 +129,7 @@ test('a reader that goes away stops the batch as Ctrl-C does, and strands no scr
 });
 
 test('spare rows are made ready, and the model still gets no more calls at once than were allowed', async () => {
-  const held = gate();
+  const held = Promise.withResolvers();
   const files = nodeSkill([decision('ask', N, { ok: NOUL }, 'end'), end(N)], '');
   const reply = () => held.promise.then(() => answer(1));
   const { batch, requests, server } = await setUp('served', [1, 2, 3, 4, 5], reply, files);
@@ -141,6 +153,22 @@ test('a mended file runs only what is new, and a failed script only when asked',
   setRows([1, 7]);
   expect((await batch().ended).stderr).toContain('has changed since it was last run');
   expect(await marksAfter('--fresh')).toEqual([0, 6]);
+});
+
+test('a server that cannot say what became of a row is not taken for a changed file', async () => {
+  const server = await serve();
+  await server.publish(
+    nodeSkill([nodeStep('work', N, {}, 'end'), end(N)], 'if (stdin.state.n === 13) process.exit(1)'),
+  );
+  const network = await relay(server);
+  const { client, write, cwd } = machine(network);
+  const batch = (rows) =>
+    client.batch('demo', path.join(write({ 'rows.csv': `n\n${rows}\n` }), 'rows.csv'), { workdir: cwd });
+  await batch('1\n13');
+  network.rule = (url) => (url.endsWith('/pause') ? 'lose-request' : undefined);
+  await expect(batch('1\n14')).rejects.toMatchObject({ kind: 'unreachable' });
+  network.rule = () => undefined;
+  expect(await batch('1\n14')).toMatchObject({ done: 2 });
 });
 
 test('rows that could not be read for a while keep their runs', async () => {

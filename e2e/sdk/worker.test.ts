@@ -1,4 +1,5 @@
-import { readdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { end } from '../../lib/format/testing/skills.ts';
@@ -12,8 +13,8 @@ beforeEach(async () => {
   server = await serve();
 });
 
-function worker(caller = server, options = {}) {
-  const [box, stopper, events] = [machine(caller), new AbortController(), []];
+function worker(caller = server, options = {}, box = machine(caller)) {
+  const [stopper, events] = [new AbortController(), []];
   const ended = box.client.work({
     signal: stopper.signal,
     workdir: box.cwd,
@@ -75,6 +76,89 @@ test('a result that could not be delivered is kept, and delivered later', async 
   stopper.abort();
   await again;
   expect([first.marks().length, readdirSync(path.join(first.env.AIP_HOME, 'outbox'))]).toEqual([1, []]);
+});
+
+/** A machine whose outbox holds the result of `run`'s one script. */
+async function withSavedResult() {
+  await server.publish(oneScript('mark()'));
+  const network = await relay(server);
+  network.rule = (url) => (url.endsWith('/result') ? 'lose-request' : undefined);
+  const [box, run] = [worker(network), await delegate()];
+  await eventually(() => expect(box.events.map(({ event }) => event)).toContain('trouble'));
+  await box.stop();
+  network.rule = () => undefined;
+  const outbox = path.join(box.env.AIP_HOME, 'outbox');
+  const file = path.join(outbox, readdirSync(outbox)[0]);
+  return { box, run, network, outbox, file, saved: JSON.parse(readFileSync(file, 'utf8')) };
+}
+
+const setAside = ({ events }) => events.filter(({ event }) => event === 'set_aside');
+
+test('what cannot be used in the outbox is named once and left there, and holds up nothing', async () => {
+  const { box, run, network, outbox, saved } = await withSavedResult();
+  const at = (name) => path.join(outbox, `${name}.json`);
+  const texts = {
+    empty: '',
+    torn: JSON.stringify(saved).slice(0, 100),
+    zeroed: '\0'.repeat(100),
+    foreign: '{"mine": 1}',
+    null: 'null',
+    'bad-address': JSON.stringify({ ...saved, server: 'nowhere' }),
+    'unknown-run': JSON.stringify({ ...saved, run_id: '0123456789abcdef' }),
+    'bad-result': JSON.stringify({ ...saved, run_id: 'fedcba9876543210', pending: { version: 'x' } }),
+  };
+  for (const [name, text] of Object.entries(texts)) writeFileSync(at(name), text);
+  mkdirSync(at('folder'));
+  execFileSync('mkfifo', [at('pipe')]);
+  // Permissions would not keep root from reading a file.
+  symlinkSync(at('unreadable'), at('unreadable'));
+  const unusable = [...Object.keys(texts), 'folder', 'pipe', 'unreadable'].map(at).sort();
+
+  const again = worker(network, { concurrency: 1 }, box);
+  await reaches(run, 'done');
+  for (let round = 0; round < 3; round++) await reaches(await delegate(), 'done');
+  await again.stop();
+  expect(
+    setAside(again)
+      .map(({ file }) => file)
+      .sort(),
+  ).toEqual(unusable);
+  expect(again.events.filter(({ event }) => event === 'trouble')).toEqual([]);
+  expect(
+    readdirSync(outbox)
+      .map((name) => path.join(outbox, name))
+      .sort(),
+  ).toEqual(unusable);
+  expect(box.marks()).toHaveLength(4);
+});
+
+test('a result that one worker may not deliver is kept for one that may', async () => {
+  const { box, run, network, file } = await withSavedResult();
+  const { token } = await server.user('other', ['run']);
+  const other = worker(network, {}, machine({ url: network.url, token }, { AIP_HOME: box.env.AIP_HOME }));
+  await eventually(() => expect(setAside(other)).toMatchObject([{ file }]));
+  await other.stop();
+  worker(network, {}, box);
+  await reaches(run, 'done');
+  expect(box.marks()).toHaveLength(1);
+});
+
+test('a result is delivered though its server was spelt otherwise, and its working folder cannot be made', async () => {
+  const { box, run, network, file, saved } = await withSavedResult();
+  const server = saved.server.replace('127.0.0.1', 'localhost');
+  writeFileSync(file, JSON.stringify({ ...saved, server, workdir: path.join(box.cwd, 'marks', 'inside') }));
+  worker(network, {}, box);
+  await reaches(run, 'done');
+  expect(box.marks()).toHaveLength(1);
+});
+
+test('a worker goes on when its outbox is deleted', async () => {
+  await server.publish(oneScript('mark()'));
+  const box = worker();
+  await eventually(() => expect(box.events).toContainEqual({ event: 'ready' }));
+  rmSync(path.join(box.env.AIP_HOME, 'outbox'), { recursive: true });
+  for (let round = 0; round < 2; round++) await reaches(await delegate(), 'done');
+  expect(box.events.filter(({ event }) => event === 'trouble' || event === 'set_aside')).toEqual([]);
 });
 
 test('a worker that is told to stop finishes its script first', async () => {

@@ -21,6 +21,8 @@ function describe(event: WorkerEvent): string | undefined {
       return `${event.run_id}  ${oneLine(event.step)}  ${paint('red', oneLine(event.message, 300))}`;
     case 'skipped':
       return `Leaving ${event.id} to other workers: this machine lacks ${oneLine(event.missing.join(', '), 300)}.`;
+    case 'set_aside':
+      return `${paint('yellow', 'Set aside')}: ${oneLine(event.message, 600)}`;
     case 'trouble':
       return `${oneLine(event.message, 300)} Trying again.`;
   }

@@ -36,7 +36,7 @@ import { checkAgent } from './runs/models.ts';
 import type { RunOutcome } from './runs/outcomes.ts';
 import { type ForkOptions, Runner, type RunOptions, type RunRef } from './runs/runner.ts';
 import type { Settings } from './settings.ts';
-import type { WorkerOptions } from './worker.ts';
+import type { WorkerOptions } from './worker/worker.ts';
 
 export interface ClientOptions extends Settings {
   /** In place of `process.env`, for settings and for scripts. */
@@ -131,7 +131,7 @@ export class Client {
   /** Runs the scripts and the models of delegated runs until `signal` aborts. */
   async work(options: WorkerOptions): Promise<void> {
     if (options.agent) checkAgent(options.agent);
-    const { Worker } = await import('./worker.ts');
+    const { Worker } = await import('./worker/worker.ts');
     await new Worker(this.#connection.http(), this.#connection.environment, options).run();
   }
 

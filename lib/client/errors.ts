@@ -120,3 +120,12 @@ export function asAipError(error: unknown): unknown {
 
 export const hasKind = (error: unknown, ...kinds: string[]): boolean =>
   (error instanceof AipError || error instanceof Refusal) && kinds.includes(error.kind);
+
+/** What a proxy may answer while the server behind it is away or busy. */
+const isGatewayStatus = (status: number): boolean => status < 400 || status >= 500 || [404, 408, 429].includes(status);
+
+/** Whether the server was out of reach or briefly unable, so that the same call may yet succeed. */
+export function isTemporary(error: unknown): boolean {
+  if (error instanceof AipError && error.kind === 'bad_reply') return isGatewayStatus(Number(error.detail.status));
+  return hasKind(error, 'unreachable', 'unavailable', 'internal', 'too_many_attempts');
+}

@@ -41,4 +41,4 @@ export type {
 } from './runs/outcomes.ts';
 export type { ForkOptions, RunOptions, RunRef } from './runs/runner.ts';
 export { configure, type Settings, settings } from './settings.ts';
-export type { WorkerEvent, WorkerOptions } from './worker.ts';
+export type { WorkerEvent, WorkerOptions } from './worker/worker.ts';

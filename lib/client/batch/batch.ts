@@ -6,7 +6,7 @@ import { aipHome } from '../../host/paths.ts';
 import type { ProcedureInfo } from '../../protocol/catalog/catalog.ts';
 import type { Connection } from '../connection.ts';
 import type { ResumeOptions } from '../driver/options.ts';
-import { AipError, type ErrorOutcome, RunError } from '../errors.ts';
+import { AipError, type ErrorOutcome, NotFound, RunError } from '../errors.ts';
 import type { RunOutcome } from '../runs/outcomes.ts';
 import type { Handle } from '../runs/run-file.ts';
 import { Runner, type RunOptions } from '../runs/runner.ts';
@@ -126,7 +126,11 @@ export class Batch {
     for (const { run_id } of runs) {
       const failed = await this.#runner.look(run_id, {}).then(
         () => false,
-        (error) => error instanceof RunError,
+        (error) => {
+          // A server that cannot be asked says nothing of the file, and `--fresh` would be bad advice.
+          if (error instanceof RunError || error instanceof NotFound) return error instanceof RunError;
+          throw error;
+        },
       );
       if (!failed && --others < 0) return false;
     }

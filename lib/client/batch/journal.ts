@@ -1,12 +1,11 @@
 import { closeSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { isObject } from '../../format/values.ts';
 import { newId } from '../../host/crypto.ts';
 import { errorCode, FileError, makeFolder, readIfPresent, writePrivate } from '../../host/files.ts';
 import { flushToDisk, parseLine } from '../runs/log-file.ts';
-import type { Handle } from '../runs/run-file.ts';
+import { type Handle, isHandle } from '../runs/run-file.ts';
 import { badBatch } from './row.ts';
-
-type Line = { batch: string } | { key: string; run: Handle };
 
 function isRunning(pid: number): boolean {
   try {
@@ -44,18 +43,25 @@ export class Journal {
     makeFolder(path.dirname(file), 0o700);
     takeLock(`${file}.lock`);
     for (const text of readIfPresent(file)?.toString().split('\n') ?? []) {
-      const line = parseLine<Line>(text);
-      if (line && 'batch' in line) this.id = line.batch;
-      else if (line) this.runs.set(line.key, line.run);
+      const line = parseLine<unknown>(text);
+      if (!isObject(line)) continue;
+      if (typeof line.batch === 'string') this.id = line.batch;
+      else if (typeof line.key === 'string' && isHandle(line.run)) this.runs.set(line.key, line.run);
     }
-    if (!this.id) this.clear();
+    // Rows that are listed keep their runs, even if the line with the id is damaged.
+    if (!this.id) this.#rewrite();
   }
 
   /** Before anything is added. */
   clear(): void {
-    this.id = newId();
     this.runs.clear();
-    writePrivate(this.#file, JSON.stringify({ batch: this.id }));
+    this.#rewrite();
+  }
+
+  #rewrite(): void {
+    this.id = newId();
+    const lines = [{ batch: this.id }, ...[...this.runs].map(([key, run]) => ({ key, run }))];
+    writePrivate(this.#file, lines.map((line) => JSON.stringify(line)).join('\n'));
   }
 
   /** Durable when it resolves. The line break comes first, to close a line that a crash has torn. */

@@ -1,11 +1,14 @@
+import { isTemporary } from '../errors.ts';
 import type { RunHost } from '../runs/host.ts';
 
 const RENEW_EVERY_MS = 2_000;
 
 /** Renews the lease that was granted at `version`, until it is told to stop. */
 export class Lease {
-  /** Aborts when the work must stop: the lease is gone, or the client was interrupted. */
+  /** Aborts when the work must stop: the lease is gone, its renewal was refused, or the client was interrupted. */
   readonly signal: AbortSignal;
+  /** Why a renewal was refused, if one was: the token is revoked, say, or the run no longer exists. */
+  refusal: Error | undefined;
   readonly #ended = new AbortController();
   readonly #timer: NodeJS.Timeout;
 
@@ -16,8 +19,16 @@ export class Lease {
   }
 
   async #renew(host: RunHost, version: number): Promise<void> {
-    const status = await host.renew(version).catch(() => 'held');
-    if (status === 'cancelled' || status === 'lost') this.#ended.abort();
+    try {
+      const status = await host.renew(version);
+      // After a lapse the work goes on: its result counts until someone retries.
+      if (status === 'held' || status === 'lapsed') return;
+    } catch (error) {
+      if (isTemporary(error)) return;
+      this.refusal ??= error as Error;
+    }
+    this.stopRenewing();
+    this.#ended.abort();
   }
 
   stopRenewing(): void {

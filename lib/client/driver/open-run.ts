@@ -38,8 +38,10 @@ export class OpenRun {
   }
 
   /** Sends a script's or a model's result. It is dropped if the run has gone on without it. */
-  deliver(result: ResultRequest): Promise<Reply> {
-    return this.unlessOvertaken(this.host.answer(result));
+  async deliver(result: ResultRequest): Promise<Reply> {
+    const reply = await this.unlessOvertaken(this.host.answer(result));
+    this.file.markDelivered();
+    return reply;
   }
 
   /** The reply to `call` or, if someone else acted first, where the run now stands. */

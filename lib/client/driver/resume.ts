@@ -1,5 +1,5 @@
 import type { Reply } from '../../engine/outcome-schema.ts';
-import { InvalidInput } from '../errors.ts';
+import { AipError, InvalidInput } from '../errors.ts';
 import { getApproval, type RunOutcome, type Stop, toOutcome } from '../runs/outcomes.ts';
 import { sendAnswer } from './answer.ts';
 import { drive } from './drive.ts';
@@ -16,7 +16,7 @@ async function catchUp(run: OpenRun): Promise<Reply> {
   if (pending) return run.deliver(pending);
   let reply = await host.current();
   const { version } = reply;
-  if (seen !== undefined && seen !== version) return reply;
+  if (run.file.rebuilt || (seen !== undefined && seen !== version)) return reply;
   if (options.wait) {
     const isAtScript = 'paused' in reply && reply.paused === 'waiting';
     const needsOthers = mayMove(reply) && !isAtScript && !isDecisionForModel(run, reply);
@@ -36,6 +36,10 @@ export async function resume(run: OpenRun, answer: unknown): Promise<RunOutcome>
     throw new InvalidInput('invalid_input', 'A comment goes with an answer, and none was given.', detail);
   }
   if (answer === undefined) return drive(run, await catchUp(run));
+  if (file.rebuilt) {
+    const message = `The run's file was lost or damaged, so this answer may be for an earlier pause, and was not used. \`aip resume ${file.handle.run_id}\` alone shows where the run is now.`;
+    throw new AipError('stale_run', message);
+  }
   if (file.handle.version === undefined) file.savePosition(await host.current());
   return drive(run, await sendAnswer(run, answer, options));
 }

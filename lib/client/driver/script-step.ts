@@ -2,7 +2,8 @@ import { hostname } from 'node:os';
 import type { PauseOf, Reply } from '../../engine/outcome-schema.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
 import type { Json } from '../../format/values.ts';
-import { hasKind } from '../errors.ts';
+import { errorCode } from '../../host/files.ts';
+import { AipError, errorOfKind, hasKind } from '../errors.ts';
 import { Lease } from './lease.ts';
 import type { OpenRun } from './open-run.ts';
 
@@ -38,14 +39,31 @@ async function runHere(run: OpenRun, pause: Reply & PauseOf<'execute'>, signal: 
   });
 }
 
+function explainStop({ script }: PauseOf<'execute'>, refusal: Error): AipError {
+  const message = `${script} was stopped part way, because its lease could not be renewed: ${refusal.message}`;
+  if (refusal instanceof AipError) return errorOfKind(refusal.kind, message, refusal.detail);
+  return new AipError(
+    errorCode(refusal) === 'ENOENT' ? 'not_found' : 'file_error',
+    `${message}.`,
+    {},
+    { cause: refusal },
+  );
+}
+
 /** Runs a script whose lease this client holds, saves its result, and delivers it. */
 export async function executeScript(run: OpenRun, pause: Reply & PauseOf<'execute'>): Promise<Reply> {
   const { version, step } = pause;
   await run.save(pause);
   const lease = new Lease(run.host, version, run.options.signal);
   const report = await runHere(run, pause, lease.signal).finally(() => lease.stopRenewing());
+  // A script that finished before it could be stopped has a result like any other.
+  const stopped =
+    'error' in report && report.error === 'interrupted' && lease.refusal && explainStop(pause, lease.refusal);
+  const answer = (stopped ? { ...report, message: stopped.message } : report) as Json;
   // The next lease is claimed apart, so that losing this call's reply leaves none held by nobody.
-  const result = { version, step, answer: report as Json, claim: false };
+  const result = { version, step, answer, claim: false };
   run.file.savePending(result);
+  // Its delivery would be refused too. It is saved for when the cause is mended.
+  if (stopped) throw stopped;
   return run.deliver(result);
 }

@@ -1,7 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Reply } from '../../engine/outcome-schema.ts';
-import { parseJson } from '../../engine/values/json.ts';
 import { isObject } from '../../format/values.ts';
 import { readIfPresent, writePrivate } from '../../host/files.ts';
 import { folderFault, writeFault } from '../../host/path-faults.ts';
@@ -54,6 +53,22 @@ function toSavedPause(reply: Reply): NonNullable<Handle['pause']> {
   return kind === 'execute' ? { kind, step: rest.step } : { kind, ...rest };
 }
 
+/** Whether a value that was read from disk names a run, and where it is kept. */
+export function isHandle(value: unknown): value is Handle {
+  if (!isObject(value) || typeof value.run_id !== 'string' || !RUN_ID.test(value.run_id)) return false;
+  return typeof value.server === 'string' ? URL.canParse(value.server) : typeof value.log_file === 'string';
+}
+
+function parseHandle(bytes: Buffer): Handle | undefined {
+  try {
+    // A folder run's snapshot is for people to read, and is made anew at each save.
+    const { state: _state, history: _history, after: _after, ...handle } = JSON.parse(new TextDecoder().decode(bytes));
+    return isHandle(handle) ? handle : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Saving renames a new file into place, which would put an end to a device such as /dev/null. */
 function isReplaceable(file: string): boolean {
   const stats = statSync(file);
@@ -70,6 +85,8 @@ export class RunFile {
   handle: Handle;
   /** The pending result is in memory alone, because the disk refused it. */
   unsaved = false;
+  /** It replaces one that was lost or damaged, so what its user last saw is not known. */
+  rebuilt = false;
 
   constructor(file: string, handle: Handle) {
     this.path = path.resolve(file);
@@ -79,15 +96,10 @@ export class RunFile {
   static read(file: string): RunFile | undefined {
     const bytes = readIfPresent(file);
     if (!bytes) return undefined;
-    const saved = parseJson(bytes, file, 'invalid_request');
-    if (!isObject(saved) || !RUN_ID.test(String(saved.run_id)) || !(saved.server || saved.log_file)) {
-      throw new AipError(
-        'invalid_run_file',
-        `${file} is not a run file. \`aip resume\` takes a run's id, or its run_file.`,
-      );
-    }
-    const { state: _state, history: _history, after: _after, ...handle } = saved;
-    return new RunFile(file, handle as unknown as Handle);
+    const handle = parseHandle(bytes);
+    if (handle) return new RunFile(file, handle);
+    const message = `${file} is not a run file, or is damaged. \`aip resume\` takes a run's id, or its run_file.`;
+    throw new AipError('invalid_run_file', message);
   }
 
   /** Before a run is started, so that one is never left with no file. Only another run's file may be replaced. */
@@ -112,6 +124,7 @@ export class RunFile {
         : seen.trail;
     this.handle = { ...seen, name, revision, version, head, trail, pause: toSavedPause(reply), pending: undefined };
     this.unsaved = false;
+    this.rebuilt = false;
     try {
       writePrivate(this.path, JSON.stringify({ ...this.handle, ...snapshot }), { durable: false });
     } catch (error) {
@@ -128,5 +141,11 @@ export class RunFile {
     } catch {
       this.unsaved = true;
     }
+  }
+
+  /** The copy on disk stays until the next save. To deliver it again does no harm. */
+  markDelivered(): void {
+    this.handle = { ...this.handle, pending: undefined };
+    this.unsaved = false;
   }
 }

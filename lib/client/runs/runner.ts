@@ -11,11 +11,12 @@ import { drive } from '../driver/drive.ts';
 import { OpenRun } from '../driver/open-run.ts';
 import type { DriveOptions, Environment, ResumeOptions } from '../driver/options.ts';
 import { look, resume } from '../driver/resume.ts';
-import { AipError, asAipError, NotFound } from '../errors.ts';
+import { AipError, asAipError } from '../errors.ts';
+import { findRunFile, readRunFile } from './find-run-file.ts';
 import type { RunHost, StartedRun } from './host.ts';
 import type { RunOutcome } from './outcomes.ts';
 import { readReference } from './references.ts';
-import { type Handle, RUN_ID, RunFile, runFilePath, runsFolder } from './run-file.ts';
+import { type Handle, RunFile, runFilePath, runsFolder } from './run-file.ts';
 import { ServedRun, startServed } from './served-run.ts';
 
 export interface RunOptions extends DriveOptions {
@@ -80,7 +81,7 @@ export class Runner {
   /** A fork works where its parent did, since the steps that it inherits may have left files there. */
   async fork(parent: RunRef, options: ForkOptions): Promise<RunOutcome> {
     const { at, visit, delegate, runFile } = options;
-    const file = this.#find(parent);
+    const file = await this.#find(parent);
     if (delegate && !file.handle.server) throw cannotDelegate();
     if (runFile && path.resolve(runFile) === file.path)
       throw new AipError('invalid_run_file', `${runFile} is the parent's run file. Choose another --run-file.`);
@@ -132,10 +133,11 @@ export class Runner {
     return this.#withRun(run, options, (opened) => resume(opened, answer));
   }
 
-  /** Goes on with a run that may have been cut off before it had a run file. */
+  /** Goes on with a run that may have been cut off before it had a whole run file. */
   async resumeFromHandle(handle: Handle, options: ResumeOptions): Promise<RunOutcome> {
     const place = runFilePath(handle.run_id, this.#connection.env);
-    const file = RunFile.read(place) ?? new RunFile(place, handle);
+    const found = readRunFile(place);
+    const file = found instanceof RunFile ? found : new RunFile(place, handle);
     return this.#open(file, options, (opened) => resume(opened, undefined));
   }
 
@@ -157,7 +159,7 @@ export class Runner {
   }
 
   async #withRun<Result>(run: RunRef, options: ResumeOptions, act: Action<Result>): Promise<Result> {
-    return this.#open(this.#find(run), options, act);
+    return this.#open(await this.#find(run), options, act);
   }
 
   #open<Result>(file: RunFile, options: ResumeOptions, act: Action<Result>): Promise<Result> {
@@ -175,30 +177,8 @@ export class Runner {
     return this.#openFolderRun(handle);
   }
 
-  /** A served run can be taken up by its id alone, on a machine that has no file for it. */
-  #find(run: RunRef): RunFile {
-    const idOrFile = typeof run === 'string' ? run : run.run_file;
-    const { env, settings } = this.#connection;
-    const isId = RUN_ID.test(idOrFile);
-    const file = isId ? runFilePath(idOrFile, env) : idOrFile;
-    const found = RunFile.read(file);
-    if (found) return found;
-    if (!isId)
-      throw new NotFound(
-        'not_found',
-        `${quote(idOrFile)} is neither a run's id, which is 16 hex digits, nor a run file.`,
-      );
-    if (!settings.server)
-      throw new NotFound('not_found', `There is no run ${idOrFile} on this machine, and no server is set.`);
-    const handle = {
-      run_id: idOrFile,
-      name: '',
-      revision: '',
-      workdir: process.cwd(),
-      created: Date.now() / 1000,
-      server: settings.server,
-    };
-    return new RunFile(file, handle);
+  #find(run: RunRef): Promise<RunFile> {
+    return findRunFile(typeof run === 'string' ? run : run.run_file, this.#connection);
   }
 }
 

@@ -81,7 +81,7 @@ export class ServedRun implements RunHost {
     if (!cached.read()) {
       const { download } = await import('../skills/download.ts');
       const { manifest, files } = await download(this.#http, revisionId(ref));
-      await cached.write(manifest, files);
+      await cached.write(manifest, files, { durable: false });
     }
     return cached.dir;
   }

@@ -5,14 +5,14 @@ import { FileError, makeFolder } from '../../host/files.ts';
 import { AipError } from '../errors.ts';
 
 /** Each file appears whole, so that a script being started from this folder never reads half of one. */
-export function writeFiles(dir: string, files: readonly SkillFile[]): void {
+export function writeFiles(dir: string, files: readonly SkillFile[], { durable = false } = {}): void {
   makeFolder(path.join(dir, 'source'));
   for (const { path: relative, bytes, mode } of files) {
     const file = path.join(dir, relative);
     const draft = path.join(path.dirname(file), `.aip-${process.pid}.tmp`);
     makeFolder(path.dirname(file));
     try {
-      writeFileSync(draft, bytes);
+      writeFileSync(draft, bytes, { flush: durable });
     } catch (error) {
       rmSync(draft, { force: true });
       throw new FileError(file, 'written', error);

@@ -1,23 +1,24 @@
-import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmdirSync } from 'node:fs';
 import { hostname } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { Progress } from '../engine/log/events.ts';
-import { revisionId } from '../format/revision.ts';
-import { newId } from '../host/crypto.ts';
-import { makeFolder } from '../host/files.ts';
-import { aipHome } from '../host/paths.ts';
-import type { Job, PollRequest } from '../protocol/runs/runs.ts';
-import { advance } from './driver/drive.ts';
-import { OpenRun } from './driver/open-run.ts';
-import type { Environment } from './driver/options.ts';
-import { hasKind } from './errors.ts';
-import { type Http, route } from './http.ts';
-import type { AgentOptions } from './runs/models.ts';
-import { RUN_ID, RunFile } from './runs/run-file.ts';
-import { ServedRun } from './runs/served-run.ts';
-import { unmetNeeds } from './scripts/requires.ts';
+import type { Progress } from '../../engine/log/events.ts';
+import { revisionId } from '../../format/revision.ts';
+import { newId } from '../../host/crypto.ts';
+import { makeFolder } from '../../host/files.ts';
+import { aipHome } from '../../host/paths.ts';
+import type { Job, PollRequest } from '../../protocol/runs/runs.ts';
+import { advance } from '../driver/drive.ts';
+import { OpenRun } from '../driver/open-run.ts';
+import type { Environment } from '../driver/options.ts';
+import { hasKind, isTemporary } from '../errors.ts';
+import { type Http, route } from '../http.ts';
+import type { AgentOptions } from '../runs/models.ts';
+import { RUN_ID, type RunFile } from '../runs/run-file.ts';
+import { ServedRun } from '../runs/served-run.ts';
+import { unmetNeeds } from '../scripts/requires.ts';
+import { Outbox } from './outbox.ts';
 
 export type WorkerEvent =
   | { event: 'ready' }
@@ -25,6 +26,9 @@ export type WorkerEvent =
   | { event: 'failed'; run_id: string; step: string; message: string }
   | { event: 'declined'; run_id: string; model: string; reason: string }
   | { event: 'skipped'; id: string; missing: string[] }
+  /** A file in the outbox cannot be used, or its result was refused. It is left there. */
+  | { event: 'set_aside'; file: string; message: string }
+  /** Something failed, and will be tried again. */
   | { event: 'trouble'; message: string };
 
 export interface WorkerOptions {
@@ -56,32 +60,32 @@ export class Worker {
   readonly #http: Http;
   readonly #environment: Required<Environment>;
   readonly #options: WorkerOptions;
-  /** Run files live here while a script runs, and stay only if its result could not be delivered. */
-  readonly #outbox: string;
+  readonly #outbox: Outbox;
   readonly #active = new Map<string, Promise<void>>();
-  /** Results that neither the server nor the disk has taken yet. */
-  readonly #unsaved = new Map<string, RunFile>();
+  /** When each revision was last found to need something that this machine lacks. */
   readonly #unmet = new Map<string, number>();
   /** Pauses that a model has in hand, has declined, or has lately failed at. */
   readonly #asked = new LRUCache<string, true>({ max: 5_000 });
-  #lastTrouble: string | undefined;
+  #lastError: string | undefined;
 
   constructor(http: Http, environment: Environment, options: WorkerOptions) {
     this.#http = http;
     this.#environment = { ...environment, worker: { name: newId(), finishing: options.signal } };
     this.#options = options;
-    this.#outbox = path.join(aipHome(environment.env), 'outbox');
+    this.#outbox = new Outbox(path.join(aipHome(environment.env), 'outbox'), http.server, (file, message) =>
+      options.onEvent?.({ event: 'set_aside', file, message }),
+    );
   }
 
   async run(): Promise<void> {
     const { signal, onEvent } = this.#options;
-    makeFolder(this.#outbox, 0o700);
     await this.#poll(0);
     onEvent?.({ event: 'ready' });
     try {
-      while (!signal.aborted) await this.#turn();
+      while (!signal.aborted) await this.#takeWork();
     } finally {
       await Promise.all(this.#active.values());
+      // If this fails, the server forgets the worker once its polls have stopped.
       await this.#http.json('DELETE', route`/workers/${this.#environment.worker.name}`).catch(() => {});
     }
   }
@@ -100,39 +104,40 @@ export class Worker {
     return this.#http.json('POST', '/workers/poll', { body, signal: this.#options.signal });
   }
 
-  async #turn(): Promise<void> {
+  async #takeWork(): Promise<void> {
     const { concurrency = 4, signal } = this.#options;
     try {
-      for (const file of this.#undelivered()) this.#take(file);
+      for (const file of this.#outbox.undelivered((runId) => this.#active.has(runId)))
+        if (!this.#active.has(file.handle.run_id)) this.#begin(file);
       const jobs = await this.#poll(POLL_SECONDS);
-      this.#lastTrouble = undefined;
+      this.#lastError = undefined;
       for (const job of jobs) {
-        if (this.#active.has(job.run_id) || !(await this.#meets(job))) continue;
+        if (this.#active.has(job.run_id) || !(await this.#canRun(job))) continue;
         // The wait is bounded because polling is also the heartbeat that keeps this worker's runs with it.
-        if (this.#active.size >= concurrency) await this.#untilOneEnds(POLL_SECONDS * 1000);
+        if (this.#active.size >= concurrency) await this.#waitForSlot(POLL_SECONDS * 1000);
         if (this.#active.size >= concurrency || signal.aborted) return;
-        this.#take(this.#fileFor(job), job.awaiting === 'claim' ? undefined : job);
+        this.#begin(this.#createFile(job), job.awaiting === 'claim' ? undefined : job);
       }
-      if (jobs.length > 0 && jobs.every(({ run_id }) => this.#active.has(run_id))) await this.#untilOneEnds(20);
+      if (jobs.length > 0 && jobs.every(({ run_id }) => this.#active.has(run_id))) await this.#waitForSlot(20);
     } catch (error) {
       if (signal.aborted) return;
       if (hasKind(error, 'missing_token', 'invalid_token', 'forbidden')) throw error;
-      await this.#trouble(error);
+      await this.#reportAndWait(error);
     }
   }
 
-  #untilOneEnds(mostMs: number): Promise<unknown> {
+  #waitForSlot(mostMs: number): Promise<unknown> {
     return Promise.race([...this.#active.values(), sleep(mostMs, undefined, { ref: false })]);
   }
 
-  async #trouble(error: unknown): Promise<void> {
+  async #reportAndWait(error: unknown): Promise<void> {
     const { message } = error as Error;
-    if (message !== this.#lastTrouble) this.#options.onEvent?.({ event: 'trouble', message });
-    this.#lastTrouble = message;
+    if (message !== this.#lastError) this.#options.onEvent?.({ event: 'trouble', message });
+    this.#lastError = message;
     await sleep(RETRY_MS);
   }
 
-  async #meets(job: Job): Promise<boolean> {
+  async #canRun(job: Job): Promise<boolean> {
     const id = revisionId(job);
     const missing = await unmetNeeds(job.requires, this.#environment.env);
     if (missing.length === 0) return RUN_ID.test(job.run_id);
@@ -141,52 +146,48 @@ export class Worker {
     return false;
   }
 
-  #fileFor({ run_id, name, revision }: Job): RunFile {
-    const workdir = path.resolve(this.#options.workdir ?? path.join(aipHome(this.#environment.env), 'work', run_id));
+  #createFile({ run_id, name, revision }: Job): RunFile {
+    const { env, worker } = this.#environment;
+    const workdir = path.resolve(this.#options.workdir ?? path.join(aipHome(env), 'work', run_id));
     const handle = { run_id, name, revision, workdir, created: Date.now() / 1000, server: this.#http.server };
-    return new RunFile(path.join(this.#outbox, `${run_id}-${this.#environment.worker.name}.json`), handle);
+    return this.#outbox.create(handle, worker.name);
   }
 
-  #undelivered(): RunFile[] {
-    const unsaved = [...this.#unsaved.values()].filter(({ handle }) => !this.#active.has(handle.run_id));
-    const saved = readdirSync(this.#outbox)
-      .filter((name) => name.endsWith('.json') && !this.#active.has(name.slice(0, 16)))
-      .filter((name) => !this.#unsaved.has(name.slice(0, 16)))
-      .flatMap((name) => RunFile.read(path.join(this.#outbox, name)) ?? [])
-      .filter(({ handle }) => handle.pending && handle.server === this.#http.server);
-    return [...unsaved, ...saved];
-  }
-
-  #take(file: RunFile, pause?: Job): void {
+  /** `pause` is the job, where it is one for a model. */
+  #begin(file: RunFile, pause?: Job): void {
     const { run_id } = file.handle;
     if (pause) this.#asked.set(pauseId(pause), true);
-    this.#unsaved.delete(run_id);
-    const work = this.#work(file, pause).catch((error) => {
-      if (pause) this.#asked.set(pauseId(pause), true, { ttl: ASK_AGAIN_MS });
-      if (file.unsaved) this.#unsaved.set(run_id, file);
-      if (!file.handle.pending) rmSync(file.path, { force: true });
-      return this.#trouble(error);
-    });
+    const work = this.#work(file, pause).catch((error) => this.#recover(error, file, pause));
     this.#active.set(
       run_id,
       work.finally(() => this.#active.delete(run_id)),
     );
   }
 
+  async #recover(error: Error, file: RunFile, pause?: Job): Promise<void> {
+    if (pause) this.#asked.set(pauseId(pause), true, { ttl: ASK_AGAIN_MS });
+    const { pending, run_id } = file.handle;
+    if (pending) this.#outbox.hold(file);
+    else this.#outbox.remove(file);
+    if (!pending || isTemporary(error)) return this.#reportAndWait(error);
+    const kept = file.unsaved ? 'only while this worker runs' : `in ${file.path}`;
+    this.#outbox.setAside(file.path, `${error.message} The result for run ${run_id} is kept ${kept}.`);
+  }
+
   async #work(file: RunFile, pause?: Job): Promise<void> {
-    const { run_id, workdir } = file.handle;
+    const { run_id, workdir, pending } = file.handle;
     const { onEvent, interrupt, agent } = this.#options;
-    makeFolder(workdir, 0o700);
     const host = new ServedRun(this.#http, run_id, this.#environment.env);
     const onStep = (step: Progress): void => onEvent?.({ ...step, run_id });
     const run = new OpenRun(host, file, this.#environment, { signal: interrupt, agent, onStep });
-    const { pending } = file.handle;
     const first = await (pending ? run.deliver(pending) : host.current());
+    // Only now, so that a folder which cannot be made holds back no result.
+    makeFolder(workdir, 0o700);
     // The server offers each pause to one worker, so a model that answers only that one is paid once.
     const { stop, declined } = await advance(run, first, ({ version }) => version === pause?.version);
     if (pause && stop.version !== pause.version) this.#asked.delete(pauseId(pause));
     if (declined) onEvent?.({ event: 'declined', run_id, model: declined.model, reason: declined.reason });
-    rmSync(file.path, { force: true });
+    this.#outbox.remove(file);
     if ('error' in stop) onEvent?.({ event: 'failed', run_id, step: stop.step, message: stop.message });
     if ('done' in stop && !this.#options.workdir && readdirSync(workdir).length === 0) rmdirSync(workdir);
   }
