@@ -30,9 +30,5 @@ const GROUPS: [heading: string, add: (program: Command) => void][] = [
   ['Settings and access:', addUserCommands],
   ['Settings and access:', addSelfCommands],
 ];
-// Declaring commands takes time, and only help and a mistyped name need them all.
-for (const [heading, add] of GROUPS) {
-  add(program.commandsGroup(heading));
-  if (program.commands.some((command) => command.name() === process.argv[2])) break;
-}
+for (const [heading, add] of GROUPS) add(program.commandsGroup(heading));
 void runProgram(program);
