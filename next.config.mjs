@@ -11,7 +11,5 @@ export default (phase) => ({
   images: { unoptimized: true },
   // `npm run typecheck` does this, and a first `npm start` need not wait for it.
   typescript: { ignoreBuildErrors: true },
-  // A browser asks for this whenever it catches a page between two heads, as one screen gives way to the next.
-  rewrites: async () => [{ source: '/favicon.ico', destination: '/icon.svg' }],
   redirects: async () => [{ source: '/', destination: '/console', permanent: false }],
 });

@@ -17,4 +17,5 @@ rmSync('dist/web', { recursive: true, force: true });
 copy('.next/standalone/.next', '.next');
 copy('.next/standalone/node_modules', 'node_modules');
 copy('.next/static', '.next/static');
+copy('public', 'public');
 writeFileSync('dist/web/package.json', '{}\n');

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { runBothMessages } from '../console/support/journey.ts';
+import { expectPublicFiles } from '../console/support/public-files.ts';
 import { billing } from '../console/support/skills.ts';
 import { expect, signIn, test } from '../console/support/test.ts';
 
@@ -91,6 +92,7 @@ test('the server and the console work, whatever NODE_ENV the user has, and scrip
   const up = aip.node([installed(programs().aip), 'up', '--no-open', '--port', '0'], { NODE_ENV: 'development' });
   const link = await up.printed(/http\S+#code=\S+(?=\s)/);
   aip.url = new URL(link).origin;
+  await expectPublicFiles(aip.url);
   const files = billing();
   // Next changes NODE_ENV in the process that also runs the scripts.
   files['scripts/escalate.mjs'] += "if (process.env.NODE_ENV !== 'development') process.exit(1);\n";

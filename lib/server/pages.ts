@@ -9,9 +9,11 @@ import { packagePath } from '../host/package.ts';
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-const PAGE_PATH = /^\/(?:(?:console|_next|api\/auth|icon\.svg|favicon\.ico)(?:[/?]|$)|\?|$)/;
+const PAGE_PATH = /^\/(?:(?:console|_next|api\/auth)(?:[/?]|$)|\?|$)/;
+/** The files in `public`. */
+const PUBLIC_PATH = /^\/(?:[\w-]+\.(?:ico|png|svg|webmanifest)|robots\.txt)(?:\?|$)/;
 
-export const isPage = (url = ''): boolean => PAGE_PATH.test(url);
+export const isPage = (url = ''): boolean => PAGE_PATH.test(url) || PUBLIC_PATH.test(url);
 
 /** A checkout is a Next project. The package has Next's standalone build, which takes its settings from a variable. */
 function nextProject(): string {
