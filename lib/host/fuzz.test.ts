@@ -8,9 +8,9 @@ import { ownerTokenFile } from './owner-token.ts';
 
 const AROUND = textOf(...'"\\…*$&% \né😀', 'x'.repeat(37));
 
-test('no form of a secret gets through, wherever it stands and however a message cuts it', () => {
+test('no form of a secret gets through, wherever it stands and however a message cuts it', async () => {
   const secrets = AROUND.map((rest) => `hush${rest}hush`);
-  fuzz(fc.tuple(secrets, AROUND, AROUND), ([secret, before, after]) => {
+  await fuzz(fc.tuple(secrets, AROUND, AROUND), ([secret, before, after]) => {
     const { mask } = maskerFor({ PAY_KEY: secret }, []);
     const text = before + secret + after;
     for (const form of [text, JSON.stringify(text), encodeURIComponent(text), quote(text)])
@@ -19,8 +19,8 @@ test('no form of a secret gets through, wherever it stands and however a message
   });
 });
 
-test("no host's name takes its token's file out of the folder for them", () => {
-  fuzz(textOf(...'./\\:[]%\0é', '..', 'localhost'), (host) => {
+test("no host's name takes its token's file out of the folder for them", async () => {
+  await fuzz(textOf(...'./\\:[]%\0é', '..', 'localhost'), (host) => {
     expect(path.dirname(ownerTokenFile(host, 80, { AIP_CONFIG: '/c/config.json' }))).toBe('/c/owner-tokens');
   });
 });

@@ -30,7 +30,7 @@ describe('json', () => {
   ]);
 
   test('any JSON comes back from Lua as it went in', async () => {
-    const values = fc.sample(fc.jsonValue({ stringUnit: 'binary' }), { seed: 6, numRuns: 300 });
+    const values = await fc.sample(fc.jsonValue({ stringUnit: 'binary' }), { seed: 6, numRuns: 300 });
     const texts = values.map((value) => JSON.stringify([value])).filter((json) => !/\d{16}/.test(json));
     const { outputs } = await desk().run({ Output: 'aip.json.stringify(aip.json.parse(input))' }, texts);
     expect(outputs.map((json) => JSON.parse(json))).toEqual(texts.map((json) => JSON.parse(json)));

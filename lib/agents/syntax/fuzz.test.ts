@@ -65,7 +65,7 @@ describe('any text is read, or refused with a message of ours', () => {
     holds(soup(...MARKDOWN), (text) => expect(joinLines(scanFences(text))).toBe(text)));
 });
 
-test("an agent's stages come back as written, with each line of code at its number", () => {
+test("an agent's stages come back as written, with each line of code at its number", async () => {
   const lines = (...kinds) => fc.array(fc.constantFrom('', 'é', '## Data', ' # Output', ...kinds));
   const stage = fc.oneof(
     fc.record({
@@ -77,7 +77,7 @@ test("an agent's stages come back as written, with each line of code at its numb
       prompt: lines('# Notes', `${F}\n# Output\n${F}`),
     }),
   );
-  holds(fc.array(stage), (stages) => {
+  await holds(fc.array(stage), (stages) => {
     const source = stages
       .flatMap(({ heading, code, prompt }) => [
         `# ${heading}`,
@@ -97,10 +97,10 @@ test("an agent's stages come back as written, with each line of code at its numb
   });
 });
 
-test('loose JSON means what its strict form does, and a part of it is never taken for the whole', () => {
+test('loose JSON means what its strict form does, and a part of it is never taken for the whole', async () => {
   const gap = fc.constantFrom(' ', '\n', '/* " */', "// ' ]\n");
   const value = fc.array(fc.jsonValue({ maxDepth: 3 }), { maxLength: 3 });
-  holds(fc.tuple(value, gap, fc.nat()), ([given, between, cut]) => {
+  await holds(fc.tuple(value, gap, fc.nat()), ([given, between, cut]) => {
     const strict = JSON.stringify(given, null, 1);
     const loose = strict.replace(/,?\n/g, () => ` ${between}`);
     expect(toJson(parseLooseJson(loose))).toBe(toJson(parseLooseJson(strict)));
@@ -108,9 +108,9 @@ test('loose JSON means what its strict form does, and a part of it is never take
   });
 });
 
-test('a tag is found whole, whatever is around and inside it', () => {
+test('a tag is found whole, whatever is around and inside it', async () => {
   const text = soup('<', '>', '</', '<b>', '<b c="', '"', '/>', ' ', '\n').filter((each) => !each.includes('A'));
-  holds(fc.tuple(text, text), ([around, content]) =>
+  await holds(fc.tuple(text, text), ([around, content]) =>
     expect(findTags(`${around}<A k='>'>${content}</A>${around}`, ['A'])).toEqual({
       tags: [{ tag: 'A', attrs: { k: '>' }, content }],
       rest: around + around,
@@ -118,18 +118,18 @@ test('a tag is found whole, whatever is around and inside it', () => {
   );
 });
 
-test('a CSV that we write is read back as it was', () => {
+test('a CSV that we write is read back as it was', async () => {
   const cell = soup(...`,;\t"'=-\r\n a1`, 'sep=');
   const row = fc.tuple(cell, cell).filter((cells) => cells.every((each) => each.trim()));
-  holds(fc.tuple(row, fc.array(row)), ([headers, rows]) => {
+  await holds(fc.tuple(row, fc.array(row)), ([headers, rows]) => {
     const options = { escape_formulas: true };
     expect(parseTable(formatTable(rows, options, headers), options)).toMatchObject({ headers, rows });
   });
 });
 
-test('a patch turns the old lines into the new, with either line end', () => {
+test('a patch turns the old lines into the new, with either line end', async () => {
   const line = fc.tuple(fc.constantFrom(...' -+'), fc.constantFrom('a', ' a', '', '-b', '+', '@@', '\\'));
-  holds(fc.tuple(fc.array(line), fc.constantFrom('\n', '\r\n')), ([lines, end]) => {
+  await holds(fc.tuple(fc.array(line), fc.constantFrom('\n', '\r\n')), ([lines, end]) => {
     const without = (mark) => `top${end}${lines.map(([kind, text]) => (kind === mark ? '' : text + end)).join('')}`;
     const patch = ['@@', ' top', ...lines.map((each) => each.join(''))].join('\n');
     expect(applyHunks(without('+'), patch)).toEqual({ content: without('-'), missed: [] });

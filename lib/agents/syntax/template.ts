@@ -8,13 +8,13 @@ export type Template = (values: unknown) => string;
 
 const plainNumber = (value: unknown): unknown => (isExact(value) ? Number(value.value) : value);
 
-function payloadLength(value: unknown): number {
+function countItems(value: unknown): number {
   if (typeof value === 'string') return Buffer.byteLength(value);
   return Array.isArray(value) || isTable(value) ? Object.keys(value).length : 0;
 }
 
 const isTruthy = (value: unknown): boolean =>
-  Array.isArray(value) || isTable(value) ? payloadLength(value) > 0 : Boolean(plainNumber(value));
+  Array.isArray(value) || isTable(value) ? countItems(value) > 0 : Boolean(plainNumber(value));
 
 function show(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(show).join(', ')}]`;
@@ -89,7 +89,7 @@ engine.registerHelper({
   and: condition((...values) => values.every(isTruthy)),
   or: condition((...values) => values.some(isTruthy)),
   not: condition((value) => !isTruthy(value)),
-  len: payloadLength,
+  len: countItems,
 });
 
 /** Sends whatever is printed through `show`, and refuses a helper that does not exist, with its line. */
