@@ -29,4 +29,6 @@ const neo4j = {
   ...timeouts,
 };
 
-export default defineConfig({ test: { projects: [{ test: embedded }, ...(missing ? [] : [{ test: neo4j }])] } });
+export default defineConfig({
+  test: { projects: [{ resolve: { tsconfigPaths: true }, test: embedded }, ...(missing ? [] : [{ test: neo4j }])] },
+});

@@ -5,7 +5,7 @@ import type { CatalogEntry } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { procedureQuery } from '../api/catalog.ts';
 import { Miniature } from '../graph/miniature.tsx';
-import { stepsOf } from '../procedure/steps.ts';
+import { stepViews } from '../procedure/steps.ts';
 import { resolvedRevision, shownRevision } from '../revisions/resolution.ts';
 import { RevisionBadges } from '../revisions/revision-badges.tsx';
 import { links } from '../shell/links.ts';
@@ -22,7 +22,7 @@ export function ProcedureCard({ entry }: { entry: CatalogEntry }) {
   const { data: info } = useQuery(procedureQuery(revisionId({ name, revision })));
   return (
     <article aria-label={name} className="card relative flex flex-col shadow-xs hover:border-edge">
-      <div className="h-28 rounded-t-lg border-b bg-canvas/60">{info && <Miniature steps={stepsOf(info)} />}</div>
+      <div className="h-28 rounded-t-lg border-b bg-canvas/60">{info && <Miniature steps={stepViews(info)} />}</div>
       <div className="flex-1 space-y-1 px-4 pt-3">
         <h2 className="text-[15px] font-semibold wrap-anywhere">
           <Link

@@ -15,7 +15,7 @@ import { counted, shortRevision } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { ErrorNotice, Notice } from '../ui/notice.tsx';
 import { IssueList } from './issue-list.tsx';
-import { droppedFolder, type Folder, pickedFolder, uploadOf } from './read-folder.ts';
+import { droppedFolder, type Folder, pickedFolder, toPublishRequest } from './read-folder.ts';
 import { useFolderDrop } from './use-folder-drop.ts';
 
 function Accepted({ published: { name, revision, id, warnings } }: { published: Published }) {
@@ -57,7 +57,7 @@ export function Publish() {
   const [isOpen, setIsOpen] = useState(false);
   const publish = useMutation({
     mutationFn: async (read: () => Folder | Promise<Folder>) =>
-      send<Published>('POST', '/catalog', await uploadOf(await read())),
+      send<Published>('POST', '/catalog', await toPublishRequest(await read())),
     onSuccess: () => client.invalidateQueries({ queryKey: CATALOG }),
   });
   const isOver = useFolderDrop((entries) => {

@@ -24,7 +24,7 @@ export function pickedFolder(picked: readonly File[]): Folder {
 }
 
 /** A reader gives a folder's entries a batch at a time. */
-async function* entriesOf(directory: FileSystemDirectoryEntry): AsyncGenerator<FileSystemEntry> {
+async function* listEntries(directory: FileSystemDirectoryEntry): AsyncGenerator<FileSystemEntry> {
   const reader = directory.createReader();
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
@@ -39,7 +39,7 @@ export async function droppedFolder([root, ...others]: readonly (FileSystemEntry
   const folder: Folder = { files: new Map(), directories: [] };
   const directories = [root];
   for (const directory of directories) {
-    for await (const entry of entriesOf(directory as FileSystemDirectoryEntry)) {
+    for await (const entry of listEntries(directory as FileSystemDirectoryEntry)) {
       const path = entry.fullPath.slice(root.fullPath.length + 1);
       if (entry.isDirectory) {
         if (!isSkippedFolder(entry.name)) directories.push(entry);
@@ -57,7 +57,7 @@ export async function droppedFolder([root, ...others]: readonly (FileSystemEntry
 }
 
 /** A browser sees no file modes, so a file that opens with `#!` is given its run bit. */
-export async function uploadOf({ files, directories }: Folder): Promise<PublishRequest> {
+export async function toPublishRequest({ files, directories }: Folder): Promise<PublishRequest> {
   const uploads = [...files].map(async ([path, file]) => ({
     path,
     bytes_b64: (await file.bytes()).toBase64(),

@@ -34,7 +34,7 @@ export function textAt(files: Files, path: string): string | null {
 }
 
 /** An edited file keeps its byte order mark, line ends and mode. A new one that opens with `#!` gets its run bit. */
-function fileOf(path: string, text: string, old?: SkillFile): SkillFile {
+function encodeFile(path: string, text: string, old?: SkillFile): SkillFile {
   const was = new TextDecoder('utf-8', { ignoreBOM: true }).decode(old?.bytes);
   const saved = (was.startsWith(BOM) ? BOM : '') + (was.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
   return { path, bytes: encoder.encode(saved), mode: old?.mode ?? (text.startsWith('#!') ? 0o755 : 0o644) };
@@ -44,7 +44,7 @@ export function filesAfter(base: Files, edits: Edits): Files {
   const files = new Map(base);
   for (const [path, text] of edits) {
     if (text === null) files.delete(path);
-    else files.set(path, fileOf(path, text, base.get(path)));
+    else files.set(path, encodeFile(path, text, base.get(path)));
   }
   return files;
 }
@@ -74,7 +74,7 @@ export function check(files: Files): Checked {
   return { files, issues, info: describeProcedure(procedure, hashManifest(manifest, sha256), manifest) };
 }
 
-export const uploadOf = (files: Files): PublishRequest => ({
+export const toPublishRequest = (files: Files): PublishRequest => ({
   files: [...files.values()].map(({ path, mode, bytes }) => ({ path, mode, bytes_b64: bytes.toBase64() })),
   directories: DIRECTORIES,
 });

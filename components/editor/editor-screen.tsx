@@ -25,7 +25,7 @@ import { useUrlState } from '../ui/use-url-state.ts';
 import { baseFilesQuery } from './base-files.ts';
 import { ConfirmLoss } from './confirm-loss.tsx';
 import { type Edits, useDraft } from './draft.ts';
-import { type Checked, check, type Files, filesAfter, textAt, uploadOf, withEdit } from './draft-files.ts';
+import { type Checked, check, type Files, filesAfter, textAt, toPublishRequest, withEdit } from './draft-files.ts';
 import { PublishDraft } from './publish-draft.tsx';
 import { Workbench } from './workbench.tsx';
 
@@ -40,7 +40,7 @@ interface Props {
 
 function Changes({ catalog, before, checked, view }: Omit<Props, 'base'> & { checked: Checked; view: string }) {
   const { files, info } = checked;
-  const upload = useMemo(() => uploadOf(files), [files]);
+  const upload = useMemo(() => toPublishRequest(files), [files]);
   if (!info) {
     return (
       <Empty icon={CircleAlert} title="The draft has errors">
@@ -56,7 +56,7 @@ function Changes({ catalog, before, checked, view }: Omit<Props, 'base'> & { che
       view={view}
       before={before}
       after={info}
-      unpublished={{ upload, textOf: (path) => textAt(files, path) }}
+      unpublished={{ upload, displayText: (path) => textAt(files, path) }}
     />
   );
 }
@@ -93,7 +93,7 @@ function Editor({ catalog, before, base }: Props) {
   // Only typing waits for a pause. What is compared and published is always the draft as it stands.
   const current = view === 'edit' && !asking ? settled : edits;
   const checked = useMemo(() => check(filesAfter(base, current)), [base, current]);
-  const upload = useMemo(() => asking === 'publish' && uploadOf(checked.files), [asking, checked]);
+  const upload = useMemo(() => asking === 'publish' && toPublishRequest(checked.files), [asking, checked]);
   const { info: after, issues } = checked;
   const errors = issues.filter(isError).length;
 

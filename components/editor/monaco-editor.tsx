@@ -31,7 +31,7 @@ const WRITING: monaco.editor.IStandaloneEditorConstructionOptions = {
 const textIn = (model: Model): string => model.getValue(monaco.editor.EndOfLinePreference.LF);
 
 /** An issue has a start and no end, so it is underlined to the end of its line. */
-function markerOf(model: Model, issue: Issue): monaco.editor.IMarkerData {
+function toMarker(model: Model, issue: Issue): monaco.editor.IMarkerData {
   const { lineNumber, column } = model.validatePosition({ lineNumber: issue.line, column: issue.column });
   return {
     severity: isError(issue) ? monaco.MarkerSeverity.Error : monaco.MarkerSeverity.Warning,
@@ -94,7 +94,7 @@ export default function MonacoEditor({ path, text, issues, firstLine, jump, onCh
       monaco.editor.setModelMarkers(
         model,
         'aip',
-        issues.map((issue) => markerOf(model, issue)),
+        issues.map((issue) => toMarker(model, issue)),
       );
   }, [editor, opened, path, issues]);
 

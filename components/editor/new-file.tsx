@@ -4,7 +4,7 @@ import { FormDialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/field.tsx';
 import type { Files } from './draft-files.ts';
 
-function faultOf(path: string, files: Files): string | undefined {
+function checkPath(path: string, files: Files): string | undefined {
   if (files.has(path)) return `There is a ${path} already.`;
   if (isSkipped(path)) return `${path} is taken for a tool's litter, and would not be published.`;
   return checkFiles([...files.values(), { path, bytes: new Uint8Array(), mode: 0 }])[0]?.message;
@@ -14,7 +14,7 @@ export function NewFileDialog({ files, onAdd, onClose }: { files: Files; onAdd(p
   const add = useMutation({
     async mutationFn(form: FormData) {
       const path = String(form.get('path')).trim();
-      const fault = faultOf(path, files);
+      const fault = checkPath(path, files);
       if (fault) throw new Error(fault);
       onAdd(path);
     },

@@ -2,7 +2,7 @@ import { isMap, isNode, isScalar, parseDocument } from 'yaml';
 import { findFrontmatter } from '../../lib/format/read/sections.ts';
 import { SPOT_CHECK_KEY, spotCheckRate } from '../../lib/format/spot-check.ts';
 
-function frontmatterOf(text: string) {
+function parseFrontmatter(text: string) {
   const lines = text.split('\n');
   const head = findFrontmatter(lines);
   if ('kind' in head) return undefined;
@@ -13,11 +13,11 @@ function frontmatterOf(text: string) {
 }
 
 export const spotCheckIn = (text: string): number =>
-  spotCheckRate(frontmatterOf(text)?.document.toJS()?.metadata ?? {});
+  spotCheckRate(parseFrontmatter(text)?.document.toJS()?.metadata ?? {});
 
 /** SKILL.md with another spot-check rate, and every other byte as it was. */
 export function withSpotCheck(text: string, rate: string): string {
-  const { offset = 0, document } = frontmatterOf(text) ?? {};
+  const { offset = 0, document } = parseFrontmatter(text) ?? {};
   const metadata = document?.get('metadata');
   const splice = (from: number, to: number, put: string): string =>
     text.slice(0, offset + from) + put + text.slice(offset + to);

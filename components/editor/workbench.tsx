@@ -5,7 +5,7 @@ import { isError, SKILL_MD } from '@/lib/format/issues.ts';
 import type { Position } from '@/lib/format/read/text.ts';
 import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { Graph } from '../graph/graph.tsx';
-import { diffOf, kindOf } from '../revisions/diff.ts';
+import { changeKind, diffProcedures } from '../revisions/diff.ts';
 import { CHANGE_TONES, diffGraph } from '../revisions/diff-graph.ts';
 import { FileBrowser } from '../source/file-browser.tsx';
 import { firstLine } from '../source/first-line.ts';
@@ -44,7 +44,7 @@ function LiveGraph({
 }: Pick<Props, 'before' | 'checked'> & { onSelect(step: string): void }) {
   const [after, setAfter] = useState(info ?? before);
   if (info && info !== after) setAfter(info);
-  const { steps, marks } = useMemo(() => diffGraph(before, after, diffOf(before, after)), [before, after]);
+  const { steps, marks } = useMemo(() => diffGraph(before, after, diffProcedures(before, after)), [before, after]);
   // A new array is laid out and framed afresh, which an edit that leaves the steps alone should not cause.
   const [drawn, setDrawn] = useState(steps);
   if (steps !== drawn && JSON.stringify(steps) !== JSON.stringify(drawn)) setDrawn(steps);
@@ -74,16 +74,16 @@ export function Workbench({ before, base, edits, checked, onEdit }: Props) {
     setJump(at && { ...at, path: file });
   }
 
-  function badgeOf(file: string) {
+  function renderBadge(file: string) {
     if (checked.issues.some((issue) => issue.path === file && isError(issue))) return <Badge tone="bad">errors</Badge>;
-    const kind = kindOf({ was: base.get(file)?.path, now: edits.get(file) ?? undefined });
+    const kind = changeKind({ was: base.get(file)?.path, now: edits.get(file) ?? undefined });
     return edits.has(file) && <Badge tone={CHANGE_TONES[kind]}>{kind}</Badge>;
   }
 
   return (
     <>
       <FileBrowser
-        files={paths.map((file) => ({ path: file, badge: badgeOf(file) }))}
+        files={paths.map((file) => ({ path: file, badge: renderBadge(file) }))}
         current={path}
         onOpen={open}
         actions={

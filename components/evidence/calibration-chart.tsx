@@ -15,7 +15,7 @@ const TOPS = [0.1, 0.2, 0.5, 1];
 /** The least share of the axis that has room for a label. */
 const LABEL_ROOM = 0.35;
 
-const rateOf = ({ overridden, reviewed }: Bin['people']): number => overridden / (reviewed || 1);
+const overrideRate = ({ overridden, reviewed }: Bin['people']): number => overridden / (reviewed || 1);
 
 function describe({ from, to, answers, ...bin }: Bin): string {
   const reviews = REVIEWERS.map(({ by }) =>
@@ -47,7 +47,7 @@ function Column({ bin, top, most }: { bin: Bin; top: number; most: number }) {
         {REVIEWERS.filter(({ by }) => bin[by].reviewed > 0).map(({ by, bar }) => (
           <span
             key={by}
-            style={{ height: percent(rateOf(bin[by]) / top) }}
+            style={{ height: percent(overrideRate(bin[by]) / top) }}
             className={clsx('min-h-[3px] max-w-6 flex-1 rounded-t-sm', bar)}
           />
         ))}
@@ -75,8 +75,8 @@ export function CalibrationChart({ row }: { row: Calibration }) {
   const floor = needed < 0.5 || row.bins.some(({ from, answers }) => from < 0.5 && answers > 0) ? 0 : 0.5;
   const bins = row.bins.filter(({ from }) => from >= floor);
   const start = bins[0]?.from ?? 0;
-  const placeOf = (confidence: number): number => (confidence - start) / (1 - start);
-  const highest = Math.max(...bins.flatMap((bin) => REVIEWERS.map(({ by }) => rateOf(bin[by]))));
+  const axisPosition = (confidence: number): number => (confidence - start) / (1 - start);
+  const highest = Math.max(...bins.flatMap((bin) => REVIEWERS.map(({ by }) => overrideRate(bin[by]))));
   const top = TOPS.find((each) => each >= highest) ?? 1;
   const most = Math.max(1, ...bins.map(({ answers }) => answers));
   return (
@@ -98,23 +98,25 @@ export function CalibrationChart({ row }: { row: Calibration }) {
           {gapsIn(bins).map(({ from, to }) => (
             <span
               key={from}
-              style={{ left: percent(placeOf(from)), right: percent(1 - placeOf(to)) }}
+              style={{ left: percent(axisPosition(from)), right: percent(1 - axisPosition(to)) }}
               className={clsx('absolute top-0 grid h-56 place-items-center', HATCHED)}
             >
-              {placeOf(to) - placeOf(from) >= LABEL_ROOM && <span className="card px-2 py-0.5">No evidence</span>}
+              {axisPosition(to) - axisPosition(from) >= LABEL_ROOM && (
+                <span className="card px-2 py-0.5">No evidence</span>
+              )}
             </span>
           ))}
           {bins.map((bin) => (
             <Column key={bin.from} bin={bin} top={top} most={most} />
           ))}
           <span
-            style={{ left: percent(placeOf(needed)) }}
+            style={{ left: percent(axisPosition(needed)) }}
             className="pointer-events-none absolute -top-5 bottom-0 border-l border-dashed border-ink"
           >
             <span
               className={clsx(
                 'absolute font-medium whitespace-nowrap text-ink',
-                placeOf(needed) > 0.5 ? 'right-1.5' : 'left-1.5',
+                axisPosition(needed) > 0.5 ? 'right-1.5' : 'left-1.5',
               )}
             >
               Passes from {percent(needed)}

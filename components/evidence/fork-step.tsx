@@ -19,7 +19,7 @@ interface Props {
 }
 
 /** A retry is another attempt within the same visit, so only the times that the step was left are counted. */
-const visitOf = ({ run: { log }, attempt }: Props): number =>
+const visitNumber = ({ run: { log }, attempt }: Props): number =>
   1 +
   log.filter(
     ({ seq, step, type }) => seq <= attempt.id && step === attempt.step && ['step', 'inherited'].includes(type),
@@ -28,7 +28,7 @@ const visitOf = ({ run: { log }, attempt }: Props): number =>
 function ForkDialog({ onClose, ...props }: Props & { onClose(): void }) {
   const { run, attempt } = props;
   const router = useRouter();
-  const visit = visitOf(props);
+  const visit = visitNumber(props);
   const fork = useMutation({
     mutationFn: (_: FormData) =>
       postOnce<Reply>(path`/runs/${run.run_id}/fork`, { at: attempt.step, visit, delegate: true }),

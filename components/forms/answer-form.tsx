@@ -5,7 +5,7 @@ import { Kbd, MODIFIER } from '../ui/kbd.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';
 import { useKey } from '../ui/use-key.ts';
 import { type Annotations, PromptField } from './prompt-field.tsx';
-import { type Prompt, readForm, type Texts, textsOf } from './prompts.ts';
+import { type Prompt, readForm, type Texts, toTexts } from './prompts.ts';
 
 interface Props extends Annotations {
   prompts: readonly Prompt[];
@@ -20,7 +20,7 @@ interface Props extends Annotations {
 /** Asks for typed values. Enter goes to its first field, a digit picks a choice and moves on, and Ctrl+Enter sends. */
 export function AnswerForm({ prompts, initial = {}, act, mutation, children, ...annotations }: Props) {
   const form = useRef<HTMLFormElement>(null);
-  const [texts, setTexts] = useState(() => textsOf(initial));
+  const [texts, setTexts] = useState(() => toTexts(initial));
   const [hasTried, setHasTried] = useState(false);
   const faults = hasTried ? readForm(prompts, texts).faults : undefined;
 

@@ -26,7 +26,7 @@ const yesOrNo = (yes?: string | null, no?: string | null): Choice[] => [
   { value: 'false', label: 'No', digit: '2', detail: no },
 ];
 
-export function choicesOf(question: Question): Choice[] {
+export function questionChoices(question: Question): Choice[] {
   if (question.type === 'noul') return yesOrNo(question.criteria?.true, question.criteria?.false);
   const firstDigit = question.type === 'score' ? 0 : 1;
   return Object.entries(question.criteria).map(([value, detail], index) => ({
@@ -48,7 +48,7 @@ export const promptForField = ({ name, type, description }: Field): Prompt => ({
 export const promptForQuestion = (name: string, question: Question): Prompt => ({
   name,
   help: question.instructions,
-  choices: choicesOf(question),
+  choices: questionChoices(question),
   read: (text) => readTypedAnswer(text, question, name),
 });
 
@@ -71,7 +71,7 @@ export function readForm(prompts: readonly Prompt[], texts: Texts): { values: Js
 }
 
 /** The texts that would be read back as these values. */
-export const textsOf = (values: JsonObject): Texts =>
+export const toTexts = (values: JsonObject): Texts =>
   new Map(
     Object.entries(values).map(([name, value]) => [
       name,

@@ -15,7 +15,7 @@ import { Workspace } from '../ui/page.tsx';
 import { Pane } from '../ui/pane.tsx';
 import { useRowKeys } from '../ui/use-row-keys.ts';
 import { useUrlState } from '../ui/use-url-state.ts';
-import { headingOf } from './names.ts';
+import { toHeading } from './names.ts';
 import { StoreQueryDialog } from './stored-query.tsx';
 import { type QueryScope, useScope } from './use-scope.ts';
 
@@ -38,7 +38,7 @@ function Contents({ listings, current }: { listings: QueryListing[]; current: st
   const group = (title: string, builtin: boolean): ReactNode => (
     <>
       <h2 className="px-2.5 pt-4 pb-1 text-xs font-semibold max-lg:hidden">{title}</h2>
-      {listings.filter((each) => each.builtin === builtin).map(({ query }) => item(query, headingOf(query)))}
+      {listings.filter((each) => each.builtin === builtin).map(({ query }) => item(query, toHeading(query)))}
     </>
   );
   return (
@@ -49,7 +49,7 @@ function Contents({ listings, current }: { listings: QueryListing[]; current: st
       <Select
         label="Query"
         value={current}
-        options={[['', 'Overview'], ...listings.map(({ query }) => [query, headingOf(query)] as const)]}
+        options={[['', 'Overview'], ...listings.map(({ query }) => [query, toHeading(query)] as const)]}
         onChange={(query) => router.push(links.governance(query, scope))}
         className="flex-1 lg:hidden"
       />

@@ -12,7 +12,7 @@ import { percent } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { CHARTS } from './charts.tsx';
 import { GovernanceFrame } from './governance-frame.tsx';
-import { descriptionOf, headingOf } from './names.ts';
+import { queryDescription, toHeading } from './names.ts';
 import { useScope } from './use-scope.ts';
 
 /** Their rows are no findings, so the overview does not count them. */
@@ -50,8 +50,8 @@ function Finding({ listing }: { listing: QueryListing }) {
       className="card flex items-start gap-3 px-4 py-3 hover:border-edge"
     >
       <span className="min-w-0 flex-1">
-        <span className="block font-medium">{headingOf(listing.query)}</span>
-        <span className="text-xs text-muted">{descriptionOf(listing)}</span>
+        <span className="block font-medium">{toHeading(listing.query)}</span>
+        <span className="text-xs text-muted">{queryDescription(listing)}</span>
       </span>
       {error && <Badge tone="bad">Unavailable</Badge>}
       {rows &&
@@ -78,12 +78,12 @@ function Overview({ listings }: { listings: QueryListing[] }) {
         {Object.entries(CHARTS).map(([query, Chart]) => (
           <section
             key={query}
-            aria-label={headingOf(query)}
+            aria-label={toHeading(query)}
             className={clsx('card space-y-3 p-4', query === 'activity' && 'col-span-full')}
           >
             <h2 className="font-semibold">
               <Link href={links.governance(query, scope)} className="inline-flex items-center gap-1 hover:underline">
-                {headingOf(query)} <ChevronRight className="size-3.5 text-muted" />
+                {toHeading(query)} <ChevronRight className="size-3.5 text-muted" />
               </Link>
             </h2>
             <Chart />

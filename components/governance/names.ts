@@ -1,7 +1,7 @@
 /** `failing-scripts` and `last_error` as headings. */
-export const headingOf = (name: string): string =>
+export const toHeading = (name: string): string =>
   name.replace(/[-_]/g, ' ').replace(/^./, (first) => first.toUpperCase());
 
 /** A built-in description names a parameter as the API spells it, where the screen has a control. */
-export const descriptionOf = ({ description, builtin }: { description: string; builtin: boolean }): string =>
+export const queryDescription = ({ description, builtin }: { description: string; builtin: boolean }): string =>
   builtin ? description.replace('more than `repeats` times', 'several times') : description;

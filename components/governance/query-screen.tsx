@@ -20,7 +20,7 @@ import { Notice } from '../ui/notice.tsx';
 import { useUrlState } from '../ui/use-url-state.ts';
 import { CHARTS } from './charts.tsx';
 import { GovernanceFrame } from './governance-frame.tsx';
-import { descriptionOf, headingOf } from './names.ts';
+import { queryDescription, toHeading } from './names.ts';
 import { ResultTable } from './result-table.tsx';
 import { StoredQueryActions } from './stored-query.tsx';
 import { useScope } from './use-scope.ts';
@@ -53,7 +53,7 @@ function Rows({ query, rows }: { query: string; rows: JsonObject[] }) {
           <Chart />
         </div>
       )}
-      <ResultTable label={headingOf(query)} rows={rows} />
+      <ResultTable label={toHeading(query)} rows={rows} />
     </>
   );
 }
@@ -67,8 +67,8 @@ function Query({ listing }: { listing: QueryListing }) {
     <>
       <div className="flex flex-wrap items-center gap-2">
         <div className="flex-1 basis-64 wrap-anywhere">
-          <h2 className="text-[15px] font-semibold">{headingOf(query)}</h2>
-          <p className="text-muted">{descriptionOf(listing)}</p>
+          <h2 className="text-[15px] font-semibold">{toHeading(query)}</h2>
+          <p className="text-muted">{queryDescription(listing)}</p>
         </div>
         {query === 'repeated-cycles' && (
           <Select

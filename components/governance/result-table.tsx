@@ -10,7 +10,7 @@ import { Link } from '../ui/link.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Time } from '../ui/time.tsx';
 import { Values } from '../ui/values.tsx';
-import { headingOf } from './names.ts';
+import { toHeading } from './names.ts';
 
 const AT_A_TIME = 100;
 const LONG_TEXT = 32;
@@ -111,7 +111,7 @@ function RunLinks({ ids: [first, ...others], row }: { ids: string[]; row: JsonOb
 }
 
 /** Columns are known by name, so that a stored query's rows lead to runs and steps as well. */
-function cellOf(row: JsonObject, key: string, value: Json): ReactNode {
+function renderCell(row: JsonObject, key: string, value: Json): ReactNode {
   const [name, revision] = [textAt(row, 'name'), textAt(row, 'revision')];
   if (value === null) return <span className="text-muted">–</span>;
   if (typeof value === 'number')
@@ -152,9 +152,9 @@ export function ResultTable({ label, rows }: { label: string; rows: readonly Jso
     .filter((key) => key !== 'run_ids' || !keys.includes('run_id'))
     .map(
       (key): Column<JsonObject> => ({
-        title: own(HEADINGS, key) ?? headingOf(key),
+        title: own(HEADINGS, key) ?? toHeading(key),
         right: rows.some((row) => typeof own(row, key) === 'number'),
-        cell: (row) => cellOf(row, key, own(row, key) ?? null),
+        cell: (row) => renderCell(row, key, own(row, key) ?? null),
       }),
     );
   return (

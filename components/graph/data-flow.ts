@@ -14,7 +14,7 @@ const MOST_FLOWS = 100;
  * Which step hands which keys to which: all of them, or those to and from `selected`. The first step's inputs come from
  * the run's input.
  */
-export function dataFlowsOf(steps: readonly StepView[], selected?: string): DataFlow[] {
+export function findDataFlows(steps: readonly StepView[], selected?: string): DataFlow[] {
   const makers = [{ name: INPUT, outputs: steps[0]?.inputs ?? [] }, ...steps];
   const producers = new Map<string, string[]>();
   for (const { name, outputs } of makers) {

@@ -1,7 +1,7 @@
 import { type Edge, EdgeLabelRenderer, type EdgeProps } from '@xyflow/react';
 import { Repeat } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { colorOf, fillOf, type Tone } from '../ui/tone.ts';
+import { type Tone, toneColor, toneFill } from '../ui/tone.ts';
 import { type Box, curveThrough, LONGEST_LABEL, type Point, type Route } from './layout.ts';
 import type { RouteMark } from './marks.ts';
 
@@ -14,7 +14,7 @@ function Label({ at, tone = 'muted', children }: { at: Point; tone?: Tone; child
   return (
     <EdgeLabelRenderer>
       <div
-        style={{ left: at.x, top: at.y, color: colorOf(tone), maxWidth: LONGEST_LABEL }}
+        style={{ left: at.x, top: at.y, color: toneColor(tone), maxWidth: LONGEST_LABEL }}
         className="absolute flex -translate-1/2 items-center gap-1 rounded border bg-surface px-1.5 font-mono text-[11px]/4.5 whitespace-nowrap"
       >
         {children}
@@ -32,7 +32,7 @@ export function RouteEdge({ data }: EdgeProps<RouteEdgeType>) {
   const wing = 3 + width / 2;
   return (
     <>
-      <g style={{ color: mark.tone ? fillOf(mark.tone) : 'var(--color-edge)' }} opacity={mark.faded ? 0.8 : 1}>
+      <g style={{ color: mark.tone ? toneFill(mark.tone) : 'var(--color-edge)' }} opacity={mark.faded ? 0.8 : 1}>
         <path
           d={curveThrough(route.points.with(-1, base))}
           fill="none"

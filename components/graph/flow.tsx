@@ -3,7 +3,7 @@ import { Background, type Node, ReactFlow } from '@xyflow/react';
 import { useMemo } from 'react';
 import type { StepView } from '../procedure/steps.ts';
 import { Camera } from './camera.tsx';
-import { dataFlowsOf } from './data-flow.ts';
+import { findDataFlows } from './data-flow.ts';
 import { DataEdge, type DataEdgeType, RouteEdge, type RouteEdgeType } from './edges.tsx';
 import { type Box, connectionId, INPUT, layOut } from './layout.ts';
 import type { Marks } from './marks.ts';
@@ -29,10 +29,10 @@ export interface FlowProps {
 
 export function Flow({ steps, marks, selected, focus, showControl = true, showData, onSelect }: FlowProps) {
   const layout = useMemo(() => layOut(steps), [steps]);
-  const boxOf = (name: string): Box => layout.boxes.get(name) as Box;
+  const getBox = (name: string): Box => layout.boxes.get(name) as Box;
 
   function placed(id: string): Pick<Node, 'id' | 'position' | 'width' | 'height' | 'measured'> {
-    const { x, y, width, height } = boxOf(id);
+    const { x, y, width, height } = getBox(id);
     return { id, position: { x: x - width / 2, y: y - height / 2 }, width, height, measured: { width, height } };
   }
 
@@ -53,15 +53,15 @@ export function Flow({ steps, marks, selected, focus, showControl = true, showDa
       data: { route, mark: marks?.route(route) },
     }),
   );
-  const flows = (showData ? dataFlowsOf(steps, selected) : []).map(
+  const flows = (showData ? findDataFlows(steps, selected) : []).map(
     ({ from, to, keys }, _, all): DataEdgeType => ({
       id: `data:${connectionId({ from, to })}`,
       type: 'data',
       source: from,
       target: to,
       data: {
-        from: boxOf(from),
-        to: boxOf(to),
+        from: getBox(from),
+        to: getBox(to),
         keys,
         isLit: Boolean(selected) || all.length <= FEW_FLOWS,
       },

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { dataFlowsOf } from './data-flow.ts';
-import { connectionId, connectionsOf, INPUT, layOut } from './layout.ts';
+import { findDataFlows } from './data-flow.ts';
+import { connectionId, findConnections, INPUT, layOut } from './layout.ts';
 
 const step = (name, ...to) => ({
   name,
@@ -29,7 +29,7 @@ const SHAPES = {
 describe('layOut', () => {
   it.each(Object.entries(SHAPES))('draws every step and connection of %s, and no box on another', (_, steps) => {
     const { boxes, routes, width, height } = layOut(steps);
-    expect(routes.map(connectionId).sort()).toEqual(connectionsOf(steps).map(connectionId).sort());
+    expect(routes.map(connectionId).sort()).toEqual(findConnections(steps).map(connectionId).sort());
     expect([INPUT, ...steps.map(({ name }) => name)].filter((name) => !boxes.has(name))).toEqual([]);
     const all = [...boxes.values()];
     expect(all.filter(({ x, y }) => !(x > 0 && x < width && y > 0 && y < height))).toEqual([]);
@@ -52,6 +52,6 @@ it('shows crowded data flows a step at a time', () => {
     inputs: [{ name: 'draft' }],
     outputs: [{ name: 'draft' }],
   }));
-  expect(dataFlowsOf(steps)).toEqual([]);
-  expect(dataFlowsOf(steps, 's7')).toHaveLength(101);
+  expect(findDataFlows(steps)).toEqual([]);
+  expect(findDataFlows(steps, 's7')).toHaveLength(101);
 });

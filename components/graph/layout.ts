@@ -1,6 +1,7 @@
 import { Graph, layout } from '@dagrejs/dagre';
+import { isPill } from '../procedure/kinds.ts';
 import type { StepView } from '../procedure/steps.ts';
-import { grouped, placesOf, sectionsOf } from './sections.ts';
+import { placeNodes, splitIntoSections } from './sections.ts';
 
 export type GraphStep = Pick<StepView, 'name' | 'kind' | 'exits'>;
 
@@ -52,7 +53,7 @@ const LONGEST_LINE = 16;
 
 export const connectionId = ({ from, to }: { from: string; to: string }): string => `${from}>${to}`;
 
-export function connectionsOf(steps: readonly GraphStep[]): Connection[] {
+export function findConnections(steps: readonly GraphStep[]): Connection[] {
   const names = new Set(steps.map(({ name }) => name));
   const connections = steps.flatMap(({ name, exits }) =>
     [...new Set(exits.map(({ to }) => to))]
@@ -62,13 +63,13 @@ export function connectionsOf(steps: readonly GraphStep[]): Connection[] {
   return [...steps.slice(0, 1).map(({ name }) => ({ from: INPUT, to: name, when: [] })), ...connections];
 }
 
-function payloadLength({ name, kind }: GraphStep): Size {
-  const width = Math.min(280, name.length * CHARACTER_WIDTH + 68);
-  return kind === 'router' || kind === 'end' ? { width, height: 36 } : { width: Math.max(184, width), height: 48 };
+function boxSize(step: GraphStep): Size {
+  const width = Math.min(280, step.name.length * CHARACTER_WIDTH + 68);
+  return isPill(step) ? { width, height: 36 } : { width: Math.max(184, width), height: 48 };
 }
 
 /** Where a line meets a box: on its top or bottom, leaning the way that the line goes, so that lines fan out. */
-function portOf(box: Box, toward: Point): Point {
+function findPort(box: Box, toward: Point): Point {
   const reach = box.width / 2 - 20;
   const lean = Math.max(-reach, Math.min(reach, (toward.x - box.x) / 3));
   return { x: box.x + lean, y: box.y + (Math.sign(toward.y - box.y) * box.height) / 2 };
@@ -129,11 +130,11 @@ function draw(nodes: [string, Size][], connections: Connection[], isNear: (way: 
   };
 }
 
-const headOf = ({ boxes, head }: Drawing): Box => boxes.get(head) as Box;
+const headBox = ({ boxes, head }: Drawing): Box => boxes.get(head) as Box;
 
 /** Leads its lines on to the head of the section below, where they can get there without crossing a step. */
 function drawAbove(below: Drawing, ...[nodes, ...rest]: Parameters<typeof draw>): Drawing {
-  if ([...below.boxes.values()].every(({ y }) => y >= headOf(below).y)) {
+  if ([...below.boxes.values()].every(({ y }) => y >= headBox(below).y)) {
     const joined = draw([...nodes, [below.head, { width: 1, height: 1 }]], ...rest);
     const foot = joined.boxes.get(below.head) as Box;
     joined.boxes.delete(below.head);
@@ -145,10 +146,10 @@ function drawAbove(below: Drawing, ...[nodes, ...rest]: Parameters<typeof draw>)
 
 /** One under another, with their heads in line. */
 function stack(drawings: readonly Drawing[]): Size & Pick<Drawing, 'boxes' | 'lines'> {
-  const axis = Math.max(...drawings.map((drawing) => headOf(drawing).x));
+  const axis = Math.max(...drawings.map((drawing) => headBox(drawing).x));
   const whole = { width: 0, height: -SECTION_GAP, boxes: new Map<string, Box>(), lines: [] as Line[] };
   for (const drawing of drawings) {
-    const [left, top] = [axis - headOf(drawing).x, whole.height + SECTION_GAP];
+    const [left, top] = [axis - headBox(drawing).x, whole.height + SECTION_GAP];
     const moved = <At extends Point>(at: At): At => ({ ...at, x: at.x + left, y: at.y + top });
     for (const [name, box] of drawing.boxes) whole.boxes.set(name, moved(box));
     for (const { between, label, ...line } of drawing.lines)
@@ -161,16 +162,17 @@ function stack(drawings: readonly Drawing[]): Size & Pick<Drawing, 'boxes' | 'li
 
 /** Top to bottom, from the input to the end. */
 export function layOut(steps: readonly GraphStep[]): Layout {
-  const sizes = new Map([[INPUT, INPUT_SIZE], ...steps.map((step) => [step.name, payloadLength(step)] as const)]);
+  const sizes = new Map([[INPUT, INPUT_SIZE], ...steps.map((step) => [step.name, boxSize(step)] as const)]);
   const names = [...sizes.keys()];
-  const connections = connectionsOf(steps);
-  const exits = grouped(connections, ({ from }) => from);
-  const places = placesOf(names, connections);
-  const dropOf = ({ from, to }: Connection): number => (places.get(to)?.depth ?? 0) - (places.get(from)?.depth ?? 0);
-  const isNear = (connection: Connection): boolean => Math.abs(dropOf(connection)) <= LONGEST_LINE;
+  const connections = findConnections(steps);
+  const exits = Map.groupBy(connections, ({ from }) => from);
+  const places = placeNodes(names, connections);
+  const depthChange = ({ from, to }: Connection): number =>
+    (places.get(to)?.depth ?? 0) - (places.get(from)?.depth ?? 0);
+  const isNear = (connection: Connection): boolean => Math.abs(depthChange(connection)) <= LONGEST_LINE;
 
   const upwards: Drawing[] = [];
-  for (const section of sectionsOf(names, places, connections.filter(isNear)).reverse()) {
+  for (const section of splitIntoSections(names, places, connections.filter(isNear)).reverse()) {
     const nodes = section.map((name): [string, Size] => [name, sizes.get(name) as Size]);
     const leaving = section.flatMap((name) => exits.get(name) ?? []);
     upwards.push(
@@ -184,9 +186,9 @@ export function layOut(steps: readonly GraphStep[]): Layout {
     if (source === target) return selfLoop(connection, source);
     return {
       ...connection,
-      points: [portOf(source, between[0] ?? target), ...between, portOf(target, between.at(-1) ?? source)],
+      points: [findPort(source, between[0] ?? target), ...between, findPort(target, between.at(-1) ?? source)],
       label: label ?? between[between.length >> 1] ?? source,
-      isLoop: end === connection.to ? target.y < source.y : dropOf(connection) < 0,
+      isLoop: end === connection.to ? target.y < source.y : depthChange(connection) < 0,
       end,
     };
   });

@@ -1,11 +1,16 @@
 import { useMemo } from 'react';
-import { lookOf } from '../procedure/kinds.tsx';
-import { fillOf } from '../ui/tone.ts';
+import { STEP_KINDS, stepLook } from '../procedure/kinds.ts';
+import { toneFill } from '../ui/tone.ts';
 import { type Box, connectionId, curveThrough, type GraphStep, layOut, type Point } from './layout.ts';
 
 const [WIDTH, HEIGHT, MARGIN] = [360, 112, 18];
-/** More would be dust, and slow to lay out. */
+/** More would be too small to see, and slow to lay out. */
 const MOST_STEPS = 24;
+const SHAPES = {
+  box: { scale: 1, rounding: 0.25, rotation: 0 },
+  diamond: { scale: 0.65, rounding: 0.25, rotation: 45 },
+  circle: { scale: 1, rounding: 1, rotation: 0 },
+};
 
 /** A procedure's shape, turned to run from left to right. */
 export function Miniature({ steps }: { steps: readonly GraphStep[] }) {
@@ -17,7 +22,7 @@ export function Miniature({ steps }: { steps: readonly GraphStep[] }) {
     x: HEIGHT / 2 + (x - layout.width / 2) * across,
     y: WIDTH / 2 + (y - layout.height / 2) * along,
   });
-  const centreOf = (name: string): Point => place(layout.boxes.get(name) as Box);
+  const boxCentre = (name: string): Point => place(layout.boxes.get(name) as Box);
   const size = Math.max(7, Math.min(16, 44 * along));
   return (
     <svg
@@ -30,23 +35,23 @@ export function Miniature({ steps }: { steps: readonly GraphStep[] }) {
         {layout.routes.map((route) => (
           <path
             key={connectionId(route)}
-            d={curveThrough([centreOf(route.from), ...route.points.slice(1, -1).map(place), centreOf(route.end)])}
+            d={curveThrough([boxCentre(route.from), ...route.points.slice(1, -1).map(place), boxCentre(route.end)])}
             strokeDasharray={route.isLoop ? '3 3' : undefined}
             className="fill-none stroke-edge"
           />
         ))}
         {shown.map((step) => {
-          const { name, kind } = step;
-          const { x, y } = centreOf(name);
-          const side = kind === 'router' ? size * 0.65 : size;
+          const { scale, rounding, rotation } = SHAPES[STEP_KINDS[step.kind].shape];
+          const { x, y } = boxCentre(step.name);
+          const side = size * scale;
           return (
             <rect
-              key={name}
-              {...{ x: -side / 2, y: -side / 2, width: side, height: side, rx: kind === 'end' ? side : side / 4 }}
-              transform={`translate(${x} ${y}) rotate(${kind === 'router' ? 45 : 0})`}
+              key={step.name}
+              {...{ x: -side / 2, y: -side / 2, width: side, height: side, rx: side * rounding }}
+              transform={`translate(${x} ${y}) rotate(${rotation})`}
               style={{
-                stroke: fillOf(lookOf(step).tone),
-                fill: `color-mix(in srgb, ${fillOf(lookOf(step).tone)} 22%, var(--color-surface))`,
+                stroke: toneFill(stepLook(step).tone),
+                fill: `color-mix(in srgb, ${toneFill(stepLook(step).tone)} 22%, var(--color-surface))`,
               }}
             />
           );

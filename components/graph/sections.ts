@@ -10,15 +10,6 @@ interface Link {
 const LARGEST_SECTION = 60;
 const SMALLEST_SECTION = 4;
 
-export function grouped<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Every node before those that it leads to, but for loops. */
 function flowOrder(names: readonly string[], exits: ReadonlyMap<string, Link[]>): string[] {
   const finished: string[] = [];
@@ -43,8 +34,8 @@ export interface Place {
 }
 
 /** In the order of the flow. */
-export function placesOf(names: readonly string[], links: readonly Link[]): Map<string, Place> {
-  const exits = grouped(links, ({ from }) => from);
+export function placeNodes(names: readonly string[], links: readonly Link[]): Map<string, Place> {
+  const exits = Map.groupBy(links, ({ from }) => from);
   const places = new Map<string, Place>();
   const deepest = new Map<string, Place>();
   for (const name of flowOrder(names, exits)) {
@@ -60,21 +51,24 @@ export function placesOf(names: readonly string[], links: readonly Link[]): Map<
 /** Each branch whole, and the short ones first, so that they stay beside the node that they leave. */
 function readingOrder(places: ReadonlyMap<string, Place>): string[] {
   const sizes = new Map<string | undefined, number>();
-  const payloadLength = (name?: string): number => sizes.get(name) ?? 1;
-  for (const [name, { parent }] of [...places].reverse())
-    sizes.set(parent, payloadLength(parent) + payloadLength(name));
-  const children = grouped(places.keys(), (name) => places.get(name)?.parent);
+  const subtreeSize = (name?: string): number => sizes.get(name) ?? 1;
+  for (const [name, { parent }] of [...places].reverse()) sizes.set(parent, subtreeSize(parent) + subtreeSize(name));
+  const children = Map.groupBy(places.keys(), (name) => places.get(name)?.parent);
   const order: string[] = [];
   const stack = children.get(undefined) ?? [];
   for (let name = stack.pop(); name !== undefined; name = stack.pop()) {
     order.push(name);
-    stack.push(...(children.get(name) ?? []).sort((a, b) => payloadLength(b) - payloadLength(a)));
+    stack.push(...(children.get(name) ?? []).sort((a, b) => subtreeSize(b) - subtreeSize(a)));
   }
   return order;
 }
 
 /** Cuts wherever a single line passes between two rows, and otherwise where the fewest do. */
-export function sectionsOf(names: string[], places: ReadonlyMap<string, Place>, lines: readonly Link[]): string[][] {
+export function splitIntoSections(
+  names: string[],
+  places: ReadonlyMap<string, Place>,
+  lines: readonly Link[],
+): string[][] {
   if (names.length <= LARGEST_SECTION) return [names];
   const order = readingOrder(places);
   const positions = new Map(order.map((name, position) => [name, position]));

@@ -1,9 +1,9 @@
 import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
 import clsx from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { KindIcon, lookOf } from '../procedure/kinds.tsx';
+import { KindIcon } from '../procedure/kind-icon.tsx';
+import { isPill, STEP_KINDS, stepLook } from '../procedure/kinds.ts';
 import type { StepView } from '../procedure/steps.ts';
-import { counted } from '../ui/format.ts';
 import { toned } from '../ui/tone.ts';
 import type { Route } from './layout.ts';
 import type { StepMark } from './marks.ts';
@@ -12,19 +12,17 @@ import type { StepMark } from './marks.ts';
 export type StepNodeType = Node<{ step?: StepView; mark?: StepMark; isSelected: boolean }, 'step'>;
 export type SignpostNodeType = Node<{ route: Route }, 'signpost'>;
 
-function captionOf(step: StepView): string {
-  const { kind, questions, script, isApproval } = step;
-  if (isApproval) return 'Approval · 2nd person';
-  if (kind === 'decision') return `Decision · ${counted(questions.length, 'question')}`;
-  return script ? `Script · ${script.replace('scripts/', '')}` : lookOf(step).label;
+function stepCaption(step: StepView): string {
+  if (step.isApproval) return 'Approval · 2nd person';
+  return STEP_KINDS[step.kind].caption?.(step) ?? stepLook(step).label;
 }
 
 function Step({ step, mark = {}, isSelected }: StepNodeType['data'] & { step: StepView }) {
-  const isSmall = step.kind === 'router' || step.kind === 'end';
+  const isSmall = isPill(step);
   return (
     <button
       type="button"
-      aria-label={[step.name, lookOf(step).label, mark.note].filter(Boolean).join(', ')}
+      aria-label={[step.name, stepLook(step).label, mark.note].filter(Boolean).join(', ')}
       aria-pressed={isSelected}
       aria-current={mark.current && 'step'}
       title={step.description ?? undefined}
@@ -43,7 +41,7 @@ function Step({ step, mark = {}, isSelected }: StepNodeType['data'] & { step: St
       <KindIcon step={step} />
       <span className="min-w-0">
         <span className="block truncate leading-4.5 font-medium">{step.name}</span>
-        {!isSmall && <span className="block truncate text-[11px]/4 text-muted">{captionOf(step)}</span>}
+        {!isSmall && <span className="block truncate text-[11px]/4 text-muted">{stepCaption(step)}</span>}
       </span>
       {mark.note && (
         <span className="absolute -top-2 -right-2 rounded-full bg-(--tone) px-1.5 text-[10px]/4 font-semibold text-surface">

@@ -28,17 +28,17 @@ const KINDS = [
 ] as const;
 
 /** One run may come back to the inbox with a later pause. */
-const pauseOf = ({ run_id, steps, awaiting }: RunSummary): string => `${run_id}:${steps}:${awaiting}`;
+const pauseKey = ({ run_id, steps, awaiting }: RunSummary): string => `${run_id}:${steps}:${awaiting}`;
 
 function Queue({ waiting, hasMore }: { waiting: RunSummary[]; hasMore: boolean }) {
   // The list is fetched again after an answer. Until then, this keeps the answered pause out of it.
   const [answered, setAnswered] = useState<ReadonlySet<string>>(new Set());
-  const runs = waiting.filter((run) => !answered.has(pauseOf(run)));
+  const runs = waiting.filter((run) => !answered.has(pauseKey(run)));
   // It stays open when it leaves the list, to say who took it.
   const [open, setOpen] = useState<RunSummary>();
   if (!open && runs[0]) setOpen(runs[0]);
 
-  const others = runs.filter((run) => open && pauseOf(run) !== pauseOf(open));
+  const others = runs.filter((run) => open && pauseKey(run) !== pauseKey(open));
   const listedAt = runs.findIndex(({ run_id }) => run_id === open?.run_id);
   const later = listedAt < 0 ? others.find((run) => open && inboxOrder(run, open) >= 0) : runs[listedAt + 1];
   const earlier = listedAt < 0 ? others.findLast((run) => open && inboxOrder(run, open) < 0) : runs[listedAt - 1];
@@ -56,7 +56,7 @@ function Queue({ waiting, hasMore }: { waiting: RunSummary[]; hasMore: boolean }
 
   function onAnswered(run: RunSummary): void {
     toast(`Answered ${run.step} of ${run.name}`, { id: 'answered' });
-    setAnswered((before) => new Set(before).add(pauseOf(run)));
+    setAnswered((before) => new Set(before).add(pauseKey(run)));
     // The reader may have moved on while the answer was on its way.
     setOpen((current) => (current === run ? (later ?? others[0]) : current));
   }
@@ -71,7 +71,7 @@ function Queue({ waiting, hasMore }: { waiting: RunSummary[]; hasMore: boolean }
         />
         {hasMore && <p className="px-6 py-3 text-xs text-muted">Newer runs move up as these are settled.</p>}
       </Pane>
-      <Pane key={pauseOf(open)} label="Run" className="p-4 md:px-6 md:py-5 lg:flex-1">
+      <Pane key={pauseKey(open)} label="Run" className="p-4 md:px-6 md:py-5 lg:flex-1">
         <div className="mx-auto max-w-3xl space-y-4">
           <InboxItem id={open.run_id} onAnswered={() => onAnswered(open)} onNext={goOn} />
         </div>

@@ -4,14 +4,14 @@ import type { Approval } from '@/lib/engine/outcome-schema.ts';
 import { LIMITS } from '@/lib/format/limits.ts';
 import { runQuery } from '../api/runs.ts';
 import { AnswerForm } from '../forms/answer-form.tsx';
-import { promptForField, promptForQuestion } from '../forms/prompts.ts';
+import { answerPrompts } from '../procedure/kinds.ts';
 import { links } from '../shell/links.ts';
 import { TextField } from '../ui/field.tsx';
 import { Link } from '../ui/link.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Part } from '../ui/page.tsx';
 import { Values } from '../ui/values.tsx';
-import type { PauseProps } from './pause-of.ts';
+import type { PauseProps } from './pause-props.ts';
 import { TaskPause } from './task-pause.tsx';
 import { useAnswer } from './use-answer.ts';
 
@@ -38,19 +38,15 @@ function Repeated({ parentId, step }: { parentId: string; step: string }) {
 export function ApprovalPause({ run, pause, step, approval, onAnswered }: Props) {
   const [comment, setComment] = useState('');
   const answering = useAnswer(run, onAnswered, comment);
-  const prompts =
-    pause.kind === 'decision'
-      ? step.questions.map((question) => promptForQuestion(question.name, question))
-      : step.outputs.map(promptForField);
   return (
     <>
       {run.parent && approval.from === 'you' && <Repeated parentId={run.parent.run_id} step={step.name} />}
       <Part title={`What ${approval.requested_by.name} asks to have approved`}>
         <Values values={pause.state} whole />
       </Part>
-      {pause.kind === 'client_task' && <TaskPause run={run} pause={pause} step={step} />}
+      {'task' in pause && <TaskPause run={run} pause={pause} step={step} />}
       {approval.from === 'you' ? (
-        <AnswerForm prompts={prompts} act="Record my answer" mutation={answering}>
+        <AnswerForm prompts={answerPrompts(step)} act="Record my answer" mutation={answering}>
           <TextField
             label="Comment"
             hint="Optional. It goes on the record, with your name."

@@ -1,14 +1,13 @@
 import { AnswerForm } from '../forms/answer-form.tsx';
-import { promptForQuestion } from '../forms/prompts.ts';
+import { answerPrompts } from '../procedure/kinds.ts';
 import { Values } from '../ui/values.tsx';
-import type { PauseProps } from './pause-of.ts';
+import type { PauseProps } from './pause-props.ts';
 
 export function DecisionPause({ pause, step, answering }: PauseProps<'decision'>) {
-  const prompts = step.questions.map((question) => promptForQuestion(question.name, question));
   return (
     <>
       <Values values={pause.state} />
-      {answering && <AnswerForm prompts={prompts} act="Answer" mutation={answering} />}
+      {answering && <AnswerForm prompts={answerPrompts(step)} act="Answer" mutation={answering} />}
     </>
   );
 }

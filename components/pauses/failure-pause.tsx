@@ -5,7 +5,7 @@ import { Button } from '../ui/button.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';
 import { Part } from '../ui/page.tsx';
 import { ScrollBox } from '../ui/scroll-box.tsx';
-import type { PauseProps } from './pause-of.ts';
+import type { PauseProps } from './pause-props.ts';
 
 export function FailureDetail({ message, stderr, exit_code, host }: Omit<Failure, 'error'>) {
   const facts = ['stderr', exit_code !== undefined && `exit code ${exit_code}`, host].filter(Boolean);

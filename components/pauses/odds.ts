@@ -8,7 +8,7 @@ export const confidenceNeeded = ({ type, threshold }: Pick<AskedQuestion, 'type'
   type === 'noul' ? 0.5 + threshold : threshold;
 
 /** The probability that a model gave each answer, as far as it said. */
-export function oddsOf({ name, type }: AskedQuestion, answer: Json, attribution: Attribution): Map<string, number> {
+export function answerOdds({ name, type }: AskedQuestion, answer: Json, attribution: Attribution): Map<string, number> {
   const given = own(attribution.probabilities ?? {}, name);
   if (given) return new Map(Object.entries(given));
   const confidence = own(attribution.confidence ?? {}, name);

@@ -1,8 +1,8 @@
-import type { ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import type { LoggedRun } from '../api/runs.ts';
-import { KindIcon } from '../procedure/kinds.tsx';
+import { KindIcon } from '../procedure/kind-icon.tsx';
 import { type StepView, stepNamed } from '../procedure/steps.ts';
 import { AwaitingBadge, isOver, mayAnswer, StatusBadge } from '../runs/status.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -10,13 +10,13 @@ import { Values } from '../ui/values.tsx';
 import { ApprovalPause } from './approval-pause.tsx';
 import { DecisionPause } from './decision-pause.tsx';
 import { FailurePause } from './failure-pause.tsx';
-import type { PauseProps } from './pause-of.ts';
+import type { PauseProps } from './pause-props.ts';
 import { ReviewPause } from './review-pause.tsx';
 import { ScriptPause } from './script-pause.tsx';
 import { TaskPause } from './task-pause.tsx';
 import { useAnswer } from './use-answer.ts';
 
-function bodyOf(props: Omit<PauseProps<never>, 'pause'>, onAnswered?: () => void): ReactNode {
+function renderPause(props: Omit<PauseProps<never>, 'pause'>, onAnswered?: () => void): ReactElement {
   const { pause } = props.run;
   if ('approval' in pause && pause.approval)
     return <ApprovalPause {...props} pause={pause} approval={pause.approval} onAnswered={onAnswered} />;
@@ -55,7 +55,7 @@ function Card({ run, info, onAnswered }: Props) {
         <p className="basis-full text-muted empty:hidden">{step.description}</p>
       </div>
       <div className="space-y-4 p-4">
-        {bodyOf({ run, step, answering: allowed ? answering : undefined }, onAnswered)}
+        {renderPause({ run, step, answering: allowed ? answering : undefined }, onAnswered)}
         {!allowed && !isOver(run) && run.status !== 'running' && run.awaiting !== 'approval' && (
           <Notice tone="info">This waits for {run.started_by.name}, or for someone with the review scope.</Notice>
         )}

@@ -3,14 +3,14 @@ import type { ReactNode } from 'react';
 import { branchFor } from '@/lib/format/steps.ts';
 import { type JsonObject, own } from '@/lib/format/values.ts';
 import { AnswerForm } from '../forms/answer-form.tsx';
-import { type Choice, promptForQuestion, type Texts, textsOf } from '../forms/prompts.ts';
+import { type Choice, promptForQuestion, type Texts, toTexts } from '../forms/prompts.ts';
 import { Badge } from '../ui/badge.tsx';
 import { counted, percent } from '../ui/format.ts';
 import { Part } from '../ui/page.tsx';
 import { Values } from '../ui/values.tsx';
 import { Confidence } from './confidence.tsx';
-import { confidenceNeeded, oddsOf } from './odds.ts';
-import type { PauseProps } from './pause-of.ts';
+import { answerOdds, confidenceNeeded } from './odds.ts';
+import type { PauseProps } from './pause-props.ts';
 
 export function ReviewPause({ run, pause, step, answering }: PauseProps<'review'>) {
   const proposed = pause.proposed_answers;
@@ -27,7 +27,7 @@ export function ReviewPause({ run, pause, step, answering }: PauseProps<'review'
 
   function besideChoice(name: string, { value }: Choice): ReactNode {
     const [question, answer = null] = [questionNamed(name), proposed[name]];
-    const odds = question && attribution && oddsOf(question, answer, attribution).get(value);
+    const odds = question && attribution && answerOdds(question, answer, attribution).get(value);
     return (
       <>
         {branchFor(answer) === value && (
@@ -43,7 +43,7 @@ export function ReviewPause({ run, pause, step, answering }: PauseProps<'review'
   }
 
   function act(texts: Texts): string {
-    const changed = [...textsOf(proposed)].filter(([name, text]) => texts.get(name) !== text).length;
+    const changed = [...toTexts(proposed)].filter(([name, text]) => texts.get(name) !== text).length;
     return changed === 0 ? "Accept the model's answers" : `Override ${counted(changed, 'answer')}`;
   }
 

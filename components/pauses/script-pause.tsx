@@ -7,7 +7,7 @@ import { workersQuery } from '../api/runs.ts';
 import { Snippet } from '../ui/copy.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Values } from '../ui/values.tsx';
-import type { PauseProps } from './pause-of.ts';
+import type { PauseProps } from './pause-props.ts';
 
 /** Says which command to run, unless a worker that takes this starter's runs is connected. */
 export function WorkerCheck({ starter, children }: { starter: Actor; children?: ReactNode }) {

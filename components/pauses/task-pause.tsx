@@ -2,13 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import { revisionId } from '@/lib/format/revision.ts';
 import { fileQuery, fileUrl } from '../api/catalog.ts';
 import { AnswerForm } from '../forms/answer-form.tsx';
-import { promptForField } from '../forms/prompts.ts';
+import { answerPrompts } from '../procedure/kinds.ts';
 import { Disclosure } from '../ui/disclosure.tsx';
 import { DocumentText } from '../ui/document-text.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Part } from '../ui/page.tsx';
-import type { PauseProps } from './pause-of.ts';
+import type { PauseProps } from './pause-props.ts';
 
 function Reference({ id, file }: { id: string; file: string }) {
   return (
@@ -53,9 +53,7 @@ export function TaskPause({ run, pause, step, answering }: PauseProps<'client_ta
           ))}
         </Part>
       )}
-      {answering && (
-        <AnswerForm prompts={step.outputs.map(promptForField)} act="Finish the task" mutation={answering} />
-      )}
+      {answering && <AnswerForm prompts={answerPrompts(step)} act="Finish the task" mutation={answering} />}
     </>
   );
 }

@@ -10,7 +10,7 @@ import { About } from './about.tsx';
 import { ProcedureFrame, type ProcedureProps } from './procedure-frame.tsx';
 import { StepDetails } from './step-details.tsx';
 import { StepFinder } from './step-finder.tsx';
-import { stepNamed, stepsOf } from './steps.ts';
+import { stepNamed, stepViews } from './steps.ts';
 import { useTraffic } from './use-traffic.ts';
 
 /** On a phone the step's details lie under the graph, and come into view only once the header has gone. */
@@ -18,7 +18,7 @@ const scrollToGraph = (pane: HTMLElement | null): void => void pane?.previousEle
 
 function Overview({ info }: ProcedureProps) {
   const [url, setUrl] = useUrlState<'step' | 'control' | 'data' | 'traffic'>();
-  const steps = stepsOf(info);
+  const steps = stepViews(info);
   const step = stepNamed(info, url.step);
   const seesTraffic = useMe().can('read');
   const [showControl, showData, showTraffic] = [

@@ -1,7 +1,7 @@
 import { ArrowRight, X } from 'lucide-react';
 import type { Field } from '@/lib/format/schema.ts';
 import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
-import { choicesOf } from '../forms/prompts.ts';
+import { questionChoices } from '../forms/prompts.ts';
 import { confidenceNeeded } from '../pauses/odds.ts';
 import { links } from '../shell/links.ts';
 import { IconButton } from '../ui/button.tsx';
@@ -9,13 +9,14 @@ import { Facts } from '../ui/facts.tsx';
 import { duration, percent } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
 import { Part } from '../ui/page.tsx';
-import { KindIcon } from './kinds.tsx';
+import { KindIcon } from './kind-icon.tsx';
+import { STEP_KINDS } from './kinds.ts';
 import type { AskedQuestion, StepView } from './steps.ts';
 
 const LIST = 'divide-y rounded-md border wrap-anywhere *:px-3 *:py-2';
 const QUESTION_TYPES = { noul: 'yes or no', choice: 'choice', score: 'score' };
 
-const Keyed = ({ name, type }: { name: string; type: string }) => (
+const NameAndType = ({ name, type }: { name: string; type: string }) => (
   <p className="flex justify-between gap-3 font-mono text-xs/5">
     <span className="font-semibold">{name}</span>
     <span className="shrink-0 text-muted">{type}</span>
@@ -29,7 +30,7 @@ function Fields({ title, fields }: { title: string; fields: readonly Field[] }) 
       <ul className={LIST}>
         {fields.map(({ name, type, description }) => (
           <li key={name}>
-            <Keyed name={name} type={type} />
+            <NameAndType name={name} type={type} />
             <p className="text-muted">{description}</p>
           </li>
         ))}
@@ -41,9 +42,9 @@ function Fields({ title, fields }: { title: string; fields: readonly Field[] }) 
 function Question({ question, forModels }: { question: AskedQuestion; forModels: boolean }) {
   return (
     <li className="space-y-1.5">
-      <Keyed name={question.name} type={QUESTION_TYPES[question.type]} />
+      <NameAndType name={question.name} type={QUESTION_TYPES[question.type]} />
       <p>{question.instructions}</p>
-      {choicesOf(question).map(({ label, detail }) => (
+      {questionChoices(question).map(({ label, detail }) => (
         <p key={label} className="border-l-2 pl-2.5 text-muted">
           <span className="mr-1.5 font-medium text-ink">{label}</span> {detail}
         </p>
@@ -64,6 +65,7 @@ interface Props {
 }
 
 export function StepDetails({ info, step, onSelect }: Props) {
+  const { completedBy, inputsTitle, asksQuestions } = STEP_KINDS[step.kind];
   return (
     <>
       <div className="space-y-2 wrap-anywhere">
@@ -76,15 +78,15 @@ export function StepDetails({ info, step, onSelect }: Props) {
         <Facts
           facts={{
             Approval: step.isApproval && 'Only a reviewer who did not start the run may answer',
-            'Run by': info.executor && step.kind === 'execution' && 'Workers only',
+            'Run by': info.executor && completedBy === 'script' && 'Workers only',
             Command: step.command && <code className="text-xs">{step.command.join(' ')}</code>,
             Timeout: step.timeout && duration(step.timeout * 1_000),
             History: step.history && 'It sees the earlier steps',
           }}
         />
       </div>
-      <Fields title={step.kind === 'end' ? 'Result' : 'Inputs'} fields={step.inputs} />
-      {step.kind === 'decision' ? (
+      <Fields title={inputsTitle} fields={step.inputs} />
+      {asksQuestions ? (
         <Part title="Questions">
           <ul className={LIST}>
             {step.questions.map((question) => (

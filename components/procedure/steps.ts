@@ -2,6 +2,7 @@ import type { Field, Question, StepKind } from '@/lib/format/schema.ts';
 import { getOutputs, getThreshold } from '@/lib/format/steps.ts';
 import { byStep } from '@/lib/protocol/catalog/by-step.ts';
 import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
+import { STEP_KINDS } from './kinds.ts';
 
 export interface Exit {
   to: string;
@@ -24,7 +25,7 @@ export type StepView = ProcedureInfo['step_details'][number] & {
 };
 
 /** The engine's own rules give each answer's type and the threshold that is in force. */
-function decisionOf(rows: ProcedureInfo['questions']): Pick<StepView, 'questions' | 'outputs'> {
+function decisionFields(rows: ProcedureInfo['questions']): Pick<StepView, 'questions' | 'outputs'> {
   const asked = rows.map(({ name, type, instructions, criteria }): [string, Question] => [
     name,
     { type, instructions, criteria: JSON.parse(criteria) },
@@ -45,7 +46,7 @@ function decisionOf(rows: ProcedureInfo['questions']): Pick<StepView, 'questions
 const known = new WeakMap<ProcedureInfo, StepView[]>();
 
 /** In the author's order, so the first is the start. The same procedure gives the same array. */
-export function stepsOf(info: ProcedureInfo): StepView[] {
+export function stepViews(info: ProcedureInfo): StepView[] {
   const steps = known.get(info) ?? gather(info);
   known.set(info, steps);
   return steps;
@@ -64,7 +65,9 @@ function gather(info: ProcedureInfo): StepView[] {
     ...step,
     isApproval: approvals.has(step.name),
     inputs: inputs(step.name),
-    ...(step.kind === 'decision' ? decisionOf(questions(step.name)) : { questions: [], outputs: outputs(step.name) }),
+    ...(STEP_KINDS[step.kind].asksQuestions
+      ? decisionFields(questions(step.name))
+      : { questions: [], outputs: outputs(step.name) }),
     files: files(step.name),
     exits: [
       ...edges(step.name).map(({ to }) => ({ to })),
@@ -74,4 +77,4 @@ function gather(info: ProcedureInfo): StepView[] {
 }
 
 export const stepNamed = (info: ProcedureInfo, name: string | undefined): StepView | undefined =>
-  stepsOf(info).find((step) => step.name === name);
+  stepViews(info).find((step) => step.name === name);

@@ -41,7 +41,7 @@ export function ActDialog({ entry, act, onClose }: { entry: CatalogEntry; act: C
   });
   const { verb, effect } = ACTS[act.act];
   const [now, then] = [entry, entryAfter(entry, act)].map(resolvedRevision);
-  const idOf = (revision: string): string => revisionId({ name: entry.name, revision });
+  const fullId = (revision: string): string => revisionId({ name: entry.name, revision });
   const replays = useMe().can('read') && then && (act.act === 'pin' || then !== now);
   return (
     <FormDialog
@@ -51,10 +51,10 @@ export function ActDialog({ entry, act, onClose }: { entry: CatalogEntry; act: C
       mutation={mutation}
       onClose={onClose}
     >
-      {now && then && <LostControlsBetween from={idOf(now)} to={idOf(then)} />}
+      {now && then && <LostControlsBetween from={fullId(now)} to={fullId(then)} />}
       <Notice tone={then ? 'info' : 'warn'}>{forecast(entry, act)}</Notice>
       <p className="text-muted">{effect} Runs that have started keep their own revision.</p>
-      {replays && <ReplaySection id={idOf(then)} />}
+      {replays && <ReplaySection id={fullId(then)} />}
     </FormDialog>
   );
 }

@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { useMe } from '../api/access.ts';
 import type { Option } from '../ui/field.tsx';
 import { Segments } from '../ui/tabs.tsx';
-import { diffOf } from './diff.ts';
+import { diffProcedures } from './diff.ts';
 import { FileDiff } from './file-diff.tsx';
 import { LostControls } from './lost-controls.tsx';
 import { type DiffProps, MeaningDiff } from './meaning-diff.tsx';
@@ -19,7 +19,7 @@ export function DiffViewChoice({ view, onChange }: { view: string; onChange(view
 /** What a change does: to the procedure, to its files, or to the recorded runs. */
 export function DiffView({ view, ...sides }: Omit<DiffProps, 'diff'> & { view: string }) {
   const { before, after } = sides;
-  const diff = useMemo(() => diffOf(before, after), [before, after]);
+  const diff = useMemo(() => diffProcedures(before, after), [before, after]);
   const Shown = view === 'files' ? FileDiff : view === 'replay' ? ReplayDiff : MeaningDiff;
   return (
     <div className="flex min-h-0 min-w-0 flex-1 flex-col">

@@ -1,7 +1,8 @@
 import { SKILL_MD } from '@/lib/format/issues.ts';
 import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
-import { choicesOf } from '../forms/prompts.ts';
-import { type StepView, stepNamed, stepsOf } from '../procedure/steps.ts';
+import { questionChoices } from '../forms/prompts.ts';
+import { STEP_KINDS } from '../procedure/kinds.ts';
+import { type StepView, stepNamed, stepViews } from '../procedure/steps.ts';
 
 export type ChangeKind = 'added' | 'removed' | 'changed';
 
@@ -27,7 +28,7 @@ export interface Diff {
 /** All that something means, as named facts. Two revisions differ where their facts do, whatever the order. */
 type Facts = (readonly [subject: string, value: string | null | undefined])[];
 
-export const kindOf = ({ was, now }: Omit<Change, 'subject'>): ChangeKind =>
+export const changeKind = ({ was, now }: Omit<Change, 'subject'>): ChangeKind =>
   was === undefined ? 'added' : now === undefined ? 'removed' : 'changed';
 
 function changesBetween(before: Facts, after: Facts): Change[] {
@@ -37,7 +38,7 @@ function changesBetween(before: Facts, after: Facts): Change[] {
     .filter((change) => change.was !== change.now);
 }
 
-const hashOf = ({ files }: ProcedureInfo, path: string): string | undefined =>
+const shortHash = ({ files }: ProcedureInfo, path: string): string | undefined =>
   files.find((file) => file.path === path)?.sha256.slice(0, 12);
 
 const stepFacts = (info: ProcedureInfo, step: StepView): Facts => [
@@ -50,12 +51,12 @@ const stepFacts = (info: ProcedureInfo, step: StepView): Facts => [
       [`Question ${question.name}`, question.type],
       [`Threshold of ${question.name}`, String(question.threshold)],
       [`Instructions of ${question.name}`, question.instructions],
-      ...choicesOf(question).map(
+      ...questionChoices(question).map(
         ({ label, detail }) => [`Answer ${label} to ${question.name}`, detail || 'allowed'] as const,
       ),
     ],
   ),
-  ...Object.entries({ Input: step.inputs, Output: step.kind === 'decision' ? [] : step.outputs }).flatMap(
+  ...Object.entries({ Input: step.inputs, Output: STEP_KINDS[step.kind].asksQuestions ? [] : step.outputs }).flatMap(
     ([side, fields]) =>
       fields.flatMap(
         ({ name, type, description }): Facts => [
@@ -66,7 +67,7 @@ const stepFacts = (info: ProcedureInfo, step: StepView): Facts => [
   ),
   ...step.files.flatMap(
     ({ role, path, description }): Facts => [
-      [`Content of ${role} ${path}`, hashOf(info, path)],
+      [`Content of ${role} ${path}`, shortHash(info, path)],
       [`Description of ${path}`, description],
     ],
   ),
@@ -88,7 +89,7 @@ function procedureFacts(info: ProcedureInfo, namedFiles: ReadonlySet<string>): F
     // No step names them, but a script may import them.
     ...info.files
       .filter(({ path }) => !namedFiles.has(path))
-      .map(({ path }) => [`Content of ${path}`, hashOf(info, path)] as const),
+      .map(({ path }) => [`Content of ${path}`, shortHash(info, path)] as const),
     ['Description', info.description],
     ['Purpose', info.purpose],
     ['Use it when', info.trigger_when.join('\n')],
@@ -98,14 +99,14 @@ function procedureFacts(info: ProcedureInfo, namedFiles: ReadonlySet<string>): F
   ];
 }
 
-export function diffOf(before: ProcedureInfo, after: ProcedureInfo): Diff {
-  const kept = stepsOf(after).flatMap((step): StepChange[] => {
+export function diffProcedures(before: ProcedureInfo, after: ProcedureInfo): Diff {
+  const kept = stepViews(after).flatMap((step): StepChange[] => {
     const old = stepNamed(before, step.name);
     if (!old) return [{ step, kind: 'added', changes: [] }];
     const changes = changesBetween(stepFacts(before, old), stepFacts(after, step));
     return changes.length > 0 ? [{ step, kind: 'changed', changes }] : [];
   });
-  const removed = stepsOf(before).filter(({ name }) => !stepNamed(after, name));
+  const removed = stepViews(before).filter(({ name }) => !stepNamed(after, name));
   const namedFiles = new Set([SKILL_MD, ...[...before.resources, ...after.resources].map(({ path }) => path)]);
   const hashes = ({ files }: ProcedureInfo): Facts => files.map(({ path, sha256 }) => [path, sha256]);
   return {
@@ -113,7 +114,7 @@ export function diffOf(before: ProcedureInfo, after: ProcedureInfo): Diff {
     steps: [...kept, ...removed.map((step): StepChange => ({ step, kind: 'removed', changes: [] }))],
     files: changesBetween(hashes(before), hashes(after)).map((change) => ({
       path: change.subject,
-      kind: kindOf(change),
+      kind: changeKind(change),
     })),
   };
 }

@@ -17,7 +17,7 @@ function Sides({ before, after, unpublished, file: { path, kind } }: DiffProps &
   // A side that lacks the file is empty, under a key of its own so that no real file is taken for empty.
   const side = (id: string, isThere: boolean) => (isThere ? fileQuery(id, path) : { ...fileQuery('', ''), ...ABSENT });
   const was = useQuery(side(before.id, kind !== 'added'));
-  const now = useQuery({ initialData: unpublished?.textOf(path), ...side(after.id, kind !== 'removed') });
+  const now = useQuery({ initialData: unpublished?.displayText(path), ...side(after.id, kind !== 'removed') });
   return (
     <Loaded query={was}>
       {(old) => (

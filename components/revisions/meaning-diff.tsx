@@ -3,11 +3,11 @@ import { ArrowRight, Equal } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { ProcedureInfo, PublishRequest } from '@/lib/protocol/catalog/catalog.ts';
 import { Graph } from '../graph/graph.tsx';
-import { KindIcon } from '../procedure/kinds.tsx';
+import { KindIcon } from '../procedure/kind-icon.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Pane } from '../ui/pane.tsx';
-import { type Change, type Diff, kindOf } from './diff.ts';
+import { type Change, changeKind, type Diff } from './diff.ts';
 import { CHANGE_TONES, diffGraph } from './diff-graph.ts';
 
 export interface DiffProps {
@@ -15,7 +15,7 @@ export interface DiffProps {
   after: ProcedureInfo;
   diff: Diff;
   /** Where `after` is not published: what the server cannot be asked for. */
-  unpublished?: { upload: PublishRequest; textOf(path: string): string | null };
+  unpublished?: { upload: PublishRequest; displayText(path: string): string | null };
 }
 
 const SIDE = 'rounded px-1.5 whitespace-pre-line';
@@ -28,7 +28,7 @@ function Changes({ changes }: { changes: readonly Change[] }) {
           <p className="caption mb-0.5">{subject}</p>
           <p className="flex flex-wrap items-center gap-1">
             {was !== undefined && <del className={`${SIDE} bg-bad-fill/12 text-bad decoration-bad/50`}>{was}</del>}
-            {kindOf({ was, now }) === 'changed' && <ArrowRight className="size-3.5 text-muted" />}
+            {changeKind({ was, now }) === 'changed' && <ArrowRight className="size-3.5 text-muted" />}
             {now !== undefined && <ins className={`${SIDE} bg-ok-fill/12 text-ok no-underline`}>{now}</ins>}
           </p>
         </li>

@@ -15,7 +15,7 @@ import { diffGraph } from './diff-graph.ts';
 import type { DiffProps } from './meaning-diff.tsx';
 
 /** How many runs stop being the same at each step. */
-function marksOf(report: ReplayReport | undefined): Map<string, StepMark> {
+function replayMarks(report: ReplayReport | undefined): Map<string, StepMark> {
   const byStep = Map.groupBy(report?.changes ?? [], ({ step }) => step);
   return new Map(
     [...byStep].map(([step, changes]) => {
@@ -28,10 +28,10 @@ function marksOf(report: ReplayReport | undefined): Map<string, StepMark> {
 export function ReplayDiff({ before, after, diff, unpublished }: DiffProps) {
   const [{ window = String(DEFAULT_WINDOW), runs = 'all' }, setUrl] = useUrlState<'window' | 'runs'>();
   const [selected, setSelected] = useState<string>();
-  const runsOf = runs === 'base' ? before.revision : undefined;
-  const replay = useQuery(replayQuery({ id: after.id, upload: unpublished?.upload }, window, runsOf));
+  const runsRevision = runs === 'base' ? before.revision : undefined;
+  const replay = useQuery(replayQuery({ id: after.id, upload: unpublished?.upload }, window, runsRevision));
   const graph = useMemo(() => diffGraph(before, after, diff), [before, after, diff]);
-  const marks = useMemo(() => marksOf(replay.data), [replay.data]);
+  const marks = useMemo(() => replayMarks(replay.data), [replay.data]);
   return (
     <>
       <Pane label="Replay" className="space-y-4 p-4 lg:w-112 lg:border-r">

@@ -4,6 +4,7 @@ import { type JsonObject, own } from '@/lib/format/values.ts';
 import { Confidence } from '../pauses/confidence.tsx';
 import { FailureDetail } from '../pauses/failure-pause.tsx';
 import { confidenceNeeded } from '../pauses/odds.ts';
+import { STEP_KINDS } from '../procedure/kinds.ts';
 import type { StepView } from '../procedure/steps.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
@@ -15,14 +16,14 @@ import { Time } from '../ui/time.tsx';
 import { Values } from '../ui/values.tsx';
 import type { Attempt } from './timeline.ts';
 
-/** What a finished step gave, without the envelope that its kind puts around it. */
-export function gaveOf({ ending }: Attempt): JsonObject | undefined {
+/** The values that a finished step produced. */
+export function attemptOutput({ ending }: Attempt): JsonObject | undefined {
   if (ending?.type !== 'step') return undefined;
   const { kind, result } = ending.payload;
-  return (kind === 'decision' ? result.answers : kind === 'client_task' ? result.answer : result) as JsonObject;
+  return STEP_KINDS[kind].output(result);
 }
 
-export function modelOf({ ending, proposal }: Attempt): Attribution | undefined {
+export function modelAttribution({ ending, proposal }: Attempt): Attribution | undefined {
   const attribution = ending?.type === 'step' ? ending.payload.attribution : proposal?.payload.attribution;
   return attribution?.resolver === 'manual' ? undefined : attribution;
 }
@@ -33,8 +34,8 @@ interface Props {
 }
 
 function ModelAnswers({ attempt, step, model }: Props & { model: Attribution }) {
-  const gave = gaveOf(attempt);
-  const said = model.proposed ?? attempt.proposal?.payload.answers ?? gave ?? {};
+  const output = attemptOutput(attempt);
+  const said = model.proposed ?? attempt.proposal?.payload.answers ?? output ?? {};
   return (
     <Part title={`What ${model.model ?? 'the model'} said`}>
       {step.questions.map((question) => {
@@ -49,7 +50,7 @@ function ModelAnswers({ attempt, step, model }: Props & { model: Attribution }) 
               <span className="text-muted">{name}</span> {branchFor(said[name] ?? null)}
             </code>
             <Confidence confidence={confidence} needed={needed} doubted={doubted} />
-            {gave && gave[name] !== said[name] && <Badge tone="warn">Overridden</Badge>}
+            {output && output[name] !== said[name] && <Badge tone="warn">Overridden</Badge>}
           </div>
         );
       })}
@@ -57,35 +58,37 @@ function ModelAnswers({ attempt, step, model }: Props & { model: Attribution }) 
   );
 }
 
-function roleOf(attempt: Attempt, { kind, isApproval }: StepView): string {
+function actorLabel(attempt: Attempt, { kind, isApproval }: StepView): string {
   if (attempt.ending?.type === 'cancel') return 'Cancelled by';
   if (isApproval) return 'Approver';
-  if (kind !== 'decision' && kind !== 'client_task') return kind === 'execution' ? 'Run by' : 'Reached by';
-  const model = modelOf(attempt);
+  const { completedBy } = STEP_KINDS[kind];
+  if (completedBy !== 'answer') return completedBy === 'script' ? 'Run by' : 'Reached by';
+  const model = modelAttribution(attempt);
   return model ? (model.reviewed ? 'Reviewed by' : 'Sent by') : 'Answered by';
 }
 
 export function AttemptDetails({ attempt, step }: Props) {
   const { ending, claim, retry, from, workFrom, to } = attempt;
-  const got = ending?.type === 'cancel' ? undefined : ending?.payload.input;
-  const [gave, model] = [gaveOf(attempt), modelOf(attempt)];
-  const task = ending?.type === 'step' && step.kind === 'client_task' && ending.payload.result.task;
+  const input = ending?.type === 'cancel' ? undefined : ending?.payload.input;
+  const [output, model] = [attemptOutput(attempt), modelAttribution(attempt)];
+  const { asksQuestions, taskText } = STEP_KINDS[step.kind];
+  const task = ending?.type === 'step' && taskText?.(ending.payload.result);
   return (
     <div className="space-y-3 px-3 pt-1 pb-3 sm:pl-11">
-      {got && (
+      {input && (
         <Part title="Got">
-          <Values values={got} />
+          <Values values={input} />
         </Part>
       )}
       {task && (
         <Disclosure summary="The task as it was shown">
-          <DocumentText text={String(task)} />
+          <DocumentText text={task} />
         </Disclosure>
       )}
-      {model && step.kind === 'decision' && <ModelAnswers attempt={attempt} step={step} model={model} />}
-      {gave && (
+      {model && asksQuestions && <ModelAnswers attempt={attempt} step={step} model={model} />}
+      {output && (
         <Part title="Gave">
-          <Values values={gave} />
+          <Values values={output} />
         </Part>
       )}
       {ending?.type === 'failure' && <FailureDetail {...ending.payload.failure} />}
@@ -93,10 +96,10 @@ export function AttemptDetails({ attempt, step }: Props) {
         <Facts
           facts={{
             'Retried by': retry?.actor.name,
-            [roleOf(attempt, step)]: (ending?.type === 'cancel' ? ending : (claim ?? ending))?.actor.name,
+            [actorLabel(attempt, step)]: (ending?.type === 'cancel' ? ending : (claim ?? ending))?.actor.name,
             Comment: ending?.type === 'step' && ending.payload.approval?.comment,
             Reason: ending?.type === 'cancel' && ending.payload.reason,
-            Model: step.kind === 'client_task' && model?.model,
+            Model: !asksQuestions && model?.model,
             Machine: claim?.payload.host,
             Waited: workFrom > from && duration(workFrom - from),
             Worked: to > workFrom && duration(to - workFrom),

@@ -1,30 +1,32 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { KindIcon } from '../procedure/kinds.tsx';
+import { KindIcon } from '../procedure/kind-icon.tsx';
+import { STEP_KINDS } from '../procedure/kinds.ts';
 import type { StepView } from '../procedure/steps.ts';
 import { duration } from '../ui/format.ts';
-import { textOf } from '../ui/values.tsx';
-import { AttemptDetails, gaveOf, modelOf } from './attempt-details.tsx';
+import { displayText } from '../ui/values.tsx';
+import { AttemptDetails, attemptOutput, modelAttribution } from './attempt-details.tsx';
 import type { Attempt } from './timeline.ts';
 
 export const WAITING_BAR = 'bg-edge';
 export const WORKING_BAR = 'bg-info-fill';
 const LONGEST_PREVIEW = 120;
 
-function previewOf(attempt: Attempt, { kind }: StepView): string {
+function previewText(attempt: Attempt, { kind }: StepView): string {
   const { ending } = attempt;
   if (!ending) return attempt.claim ? 'running' : 'waiting';
   if (ending.type !== 'step')
     return ending.type === 'cancel' ? 'cancelled' : `failed: ${ending.payload.failure.message}`;
-  if (kind === 'router') return `→ ${ending.payload.result.to}`;
-  const gave = kind === 'end' ? [] : Object.entries(gaveOf(attempt) ?? {});
-  return gave.map(([key, value]) => `${key}: ${textOf(value).slice(0, LONGEST_PREVIEW)}`).join(' · ');
+  const { summary } = STEP_KINDS[kind];
+  if (summary) return summary(ending.payload.result);
+  const output = Object.entries(attemptOutput(attempt) ?? {});
+  return output.map(([key, value]) => `${key}: ${displayText(value).slice(0, LONGEST_PREVIEW)}`).join(' · ');
 }
 
-function whoOf(attempt: Attempt, { kind }: StepView): string | undefined {
-  const model = modelOf(attempt);
+function answeredBy(attempt: Attempt, { kind }: StepView): string | undefined {
+  const model = modelAttribution(attempt);
   if (model && !model.reviewed) return model.model ?? 'a model';
-  return kind === 'decision' || kind === 'client_task' ? attempt.ending?.actor.name : undefined;
+  return STEP_KINDS[kind].completedBy === 'answer' ? attempt.ending?.actor.name : undefined;
 }
 
 interface Props {
@@ -55,9 +57,9 @@ export function AttemptRow({ attempt, step, span, isOpen, onToggle, children }: 
         <KindIcon step={step} />
         <span className="min-w-0 flex-1 truncate">
           <span className="mr-2 font-medium">{step.name}</span>
-          <span className={clsx('text-xs', failed ? 'text-bad' : 'text-muted')}>{previewOf(attempt, step)}</span>
+          <span className={clsx('text-xs', failed ? 'text-bad' : 'text-muted')}>{previewText(attempt, step)}</span>
         </span>
-        <span className="max-w-32 truncate text-xs text-muted max-sm:hidden">{whoOf(attempt, step)}</span>
+        <span className="max-w-32 truncate text-xs text-muted max-sm:hidden">{answeredBy(attempt, step)}</span>
         <span className="flex h-2 w-1/6 shrink-0 rounded-xs bg-hover sm:w-1/5">
           <span style={{ width: share(from - span.from) }} />
           {workFrom > from && (

@@ -12,7 +12,7 @@ import { type LoggedRun, runQuery } from '../api/runs.ts';
 import { AuditExport } from '../evidence/audit-export.tsx';
 import { Graph } from '../graph/graph.tsx';
 import { PauseCard } from '../pauses/pause-card.tsx';
-import { stepsOf } from '../procedure/steps.ts';
+import { stepViews } from '../procedure/steps.ts';
 import { links } from '../shell/links.ts';
 import { ButtonLink, buttonClass } from '../ui/button.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
@@ -63,7 +63,7 @@ function Panes({ run, info }: { run: LoggedRun; info: RevisionInfo }) {
           <Values values={run.state} />
         </Disclosure>
       </Pane>
-      <Graph steps={stepsOf(info)} marks={runMarks(run)} selected={step} focus={run.step} onSelect={select} />
+      <Graph steps={stepViews(info)} marks={runMarks(run)} selected={step} focus={run.step} onSelect={select} />
     </>
   );
 }

@@ -9,7 +9,7 @@ import { Section } from '../ui/page.tsx';
 import { useNow } from '../ui/time.tsx';
 import { useKey } from '../ui/use-key.ts';
 import { AttemptRow, WAITING_BAR, WORKING_BAR } from './attempt-row.tsx';
-import { attemptsOf, timeSpent } from './timeline.ts';
+import { groupAttempts, timeSpent } from './timeline.ts';
 
 const SHOWN_AT_FIRST = 200;
 
@@ -31,7 +31,7 @@ interface Props {
 export function RunTimeline({ run, info, selected, onSelect }: Props) {
   const isLive = run.awaiting !== null;
   const now = useNow(isLive ? 1_000 : null);
-  const attempts = attemptsOf(run.log, isLive ? { step: run.step, now } : undefined);
+  const attempts = groupAttempts(run.log, isLive ? { step: run.step, now } : undefined);
   const [opened, setOpened] = useState<ReadonlySet<number>>(new Set());
   const [showsAll, setShowsAll] = useState(false);
   const shown = showsAll ? attempts : attempts.slice(-SHOWN_AT_FIRST);

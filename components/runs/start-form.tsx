@@ -8,13 +8,14 @@ import { postOnce } from '../api/http.ts';
 import { AnswerForm } from '../forms/answer-form.tsx';
 import { promptForField } from '../forms/prompts.ts';
 import { WorkerCheck } from '../pauses/script-pause.tsx';
-import { stepsOf } from '../procedure/steps.ts';
+import { STEP_KINDS } from '../procedure/kinds.ts';
+import { stepViews } from '../procedure/steps.ts';
 import { links } from '../shell/links.ts';
 
 export function StartForm({ info, initial }: { info: RevisionInfo; initial?: JsonObject }) {
   const router = useRouter();
   const { actor } = useMe();
-  const steps = stepsOf(info);
+  const steps = stepViews(info);
   const start = useMutation({
     mutationFn: (input: JsonObject) =>
       postOnce<Reply>('/runs', { name: info.name, revision: info.revision, input, delegate: true }),
@@ -29,7 +30,7 @@ export function StartForm({ info, initial }: { info: RevisionInfo; initial?: Jso
         // It stays busy until the run's page has opened, so that a second press starts no second run.
         mutation={{ ...start, isPending: start.isPending || start.isSuccess }}
       />
-      {steps.some(({ kind }) => kind === 'execution') && <WorkerCheck starter={actor} />}
+      {steps.some(({ kind }) => STEP_KINDS[kind].completedBy === 'script') && <WorkerCheck starter={actor} />}
     </>
   );
 }

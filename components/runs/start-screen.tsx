@@ -8,7 +8,7 @@ import { useMe } from '../api/access.ts';
 import { catalogQuery, procedureQuery } from '../api/catalog.ts';
 import { runQuery } from '../api/runs.ts';
 import { Graph } from '../graph/graph.tsx';
-import { stepsOf } from '../procedure/steps.ts';
+import { stepViews } from '../procedure/steps.ts';
 import { resolvedRevision } from '../revisions/resolution.ts';
 import { revisionOptions } from '../revisions/revision-badges.tsx';
 import { links } from '../shell/links.ts';
@@ -69,7 +69,7 @@ function Start({ entries, first }: { entries: CatalogEntry[]; first: CatalogEntr
           )}
         </Loaded>
       </Pane>
-      {procedure.data && <Graph steps={stepsOf(procedure.data)} />}
+      {procedure.data && <Graph steps={stepViews(procedure.data)} />}
     </Workspace>
   );
 }

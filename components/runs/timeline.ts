@@ -21,29 +21,29 @@ export interface Attempt {
 }
 
 /** `open` names the step at which a live run stands, and the time. */
-export function attemptsOf(log: readonly Entry[], open?: { step: string; now: number }): Attempt[] {
+export function groupAttempts(log: readonly Entry[], open?: { step: string; now: number }): Attempt[] {
   const attempts: Attempt[] = [];
-  let begun: Pick<Attempt, 'id' | 'from' | 'retry' | 'proposal' | 'claim' | 'isInherited'> | undefined;
+  let current: Pick<Attempt, 'id' | 'from' | 'retry' | 'proposal' | 'claim' | 'isInherited'> | undefined;
 
   function close(step: string, at: number, ending?: Attempt['ending']): void {
-    if (!begun) return;
+    if (!current) return;
     // Servers' clocks, and the browser's, may disagree a little.
-    const to = Math.max(at, begun.from);
-    const workFrom = Math.max(begun.from, Math.min(to, begun.claim ? Date.parse(begun.claim.at) : to));
-    attempts.push({ ...begun, step, workFrom, to, ending });
+    const to = Math.max(at, current.from);
+    const workFrom = Math.max(current.from, Math.min(to, current.claim ? Date.parse(current.claim.at) : to));
+    attempts.push({ ...current, step, workFrom, to, ending });
   }
 
   for (const entry of log) {
     if (entry.type === 'retry' || entry.type === 'proposal' || entry.type === 'claim') {
-      if (begun) Object.assign(begun, { [entry.type]: entry });
+      if (current) Object.assign(current, { [entry.type]: entry });
       continue;
     }
     const at = Date.parse(entry.at);
     if (entry.type === 'inherited') {
-      if (begun) begun.isInherited = true;
+      if (current) current.isInherited = true;
       close(entry.step, at, { ...entry, type: 'step', actor: entry.payload.actor, at: entry.payload.at });
     } else if (entry.type !== 'start') close(entry.step, at, entry);
-    begun = { id: entry.seq, from: attempts.at(-1)?.to ?? at };
+    current = { id: entry.seq, from: attempts.at(-1)?.to ?? at };
   }
   if (open) close(open.step, open.now);
   return attempts;

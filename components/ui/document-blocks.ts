@@ -5,7 +5,7 @@ export type Block = { at: number } & (
 
 const SET_APART = /(^\|.*\n\|[-:| ]+$(?:\n\|.*)*\n?|^```[\s\S]*?^```$\n?|^#{1,6} .*)/m;
 
-const cellsOf = (line: string): string[] =>
+const splitCells = (line: string): string[] =>
   line
     .trim()
     .replace(/^\||(?<!\\)\|$/g, '')
@@ -13,10 +13,10 @@ const cellsOf = (line: string): string[] =>
     .map((cell) => cell.trim());
 
 /** Finds Markdown's headings, fenced code and tables. Nothing is dropped but the rules of a table. */
-export function blocksOf(document: string): Block[] {
+export function parseBlocks(document: string): Block[] {
   return document.split(SET_APART).map((text, at): Block => {
     if (at % 2 === 0) return { at, kind: 'prose', text };
     if (!text.startsWith('|')) return { at, kind: text.startsWith('#') ? 'heading' : 'code', text };
-    return { at, kind: 'table', rows: text.trimEnd().split('\n').toSpliced(1, 1).map(cellsOf) };
+    return { at, kind: 'table', rows: text.trimEnd().split('\n').toSpliced(1, 1).map(splitCells) };
   });
 }

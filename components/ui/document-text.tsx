@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Block, blocksOf } from './document-blocks.ts';
+import { type Block, parseBlocks } from './document-blocks.ts';
 import { ScrollBox } from './scroll-box.tsx';
 
 function draw(block: Block): ReactNode {
@@ -42,7 +42,7 @@ function draw(block: Block): ReactNode {
 export function DocumentText({ text }: { text: string }) {
   return (
     <ScrollBox className="max-h-88 rounded-md border bg-canvas px-3 py-2 whitespace-pre-wrap wrap-anywhere">
-      {blocksOf(text).map(draw)}
+      {parseBlocks(text).map(draw)}
     </ScrollBox>
   );
 }

@@ -10,14 +10,14 @@ const SHORT = 200;
 const oneLine = (value: Json): string => JSON.stringify(value, null, 1).replace(/\n */g, ' ');
 
 /** A list has a line for each item, so that its rows can be compared. */
-export function textOf(value: Json): string {
+export function displayText(value: Json): string {
   if (typeof value === 'string' && value) return value;
   if (Array.isArray(value) && value.length > 0) return `[${value.map(oneLine).join(',\n ')}]`;
   return JSON.stringify(value, null, 2);
 }
 
 function Value({ value, whole }: { value: Json; whole?: boolean }) {
-  const text = textOf(value);
+  const text = displayText(value);
   const look = clsx('whitespace-pre-wrap wrap-anywhere', text !== value && 'font-mono text-xs/5 text-info');
   if (text.length < SHORT) return <div className={look}>{text}</div>;
   return (

@@ -18,7 +18,7 @@ export type CopyFlags = Record<
 const TELL_EVERY_MS = 1_000;
 
 /** A folder or a Neo4j address. What the flags leave out comes from the server's settings. */
-function backendOf(side: Side, flags: CopyFlags): Backend {
+function chooseBackend(side: Side, flags: CopyFlags): Backend {
   const place = flags[side];
   if (place && !place.includes('://')) return { kind: 'filesystem', root: path.resolve(expandHome(place)) };
   const where = place === undefined ? {} : { backend: 'neo4j', uri: place };
@@ -30,7 +30,7 @@ const summary = ({ revisions, runs, entries }: Copied): string =>
   `${withCommas(revisions)} revision(s), ${withCommas(runs)} run(s) and ${withCommas(entries)} log entries`;
 
 export async function dbCopy(flags: CopyFlags): Promise<void> {
-  const [source, target] = [backendOf('from', flags), backendOf('to', flags)];
+  const [source, target] = [chooseBackend('from', flags), chooseBackend('to', flags)];
   if (source.kind === 'filesystem' && !existsSync(path.join(source.root, DATABASE_FILE))) {
     throw new Refusal('not_found', `There is no store in ${source.root}.`);
   }

@@ -1,7 +1,7 @@
 import { AipError, asAipError } from '../client/errors.ts';
 import { Client, type DriveOptions, type ForkOptions, type RunOptions, type RunOutcome } from '../client/index.ts';
 import { isObject, type Json } from '../format/values.ts';
-import { type AgentFlags, agentOf } from './commands/agent-flags.ts';
+import { type AgentFlags, agentOptions } from './commands/agent-flags.ts';
 import { print, tell } from './output.ts';
 import type { Prompter } from './prompter.ts';
 import { readInput } from './read-input.ts';
@@ -34,7 +34,7 @@ async function drive(flags: DriveFlags, act: (session: Session) => Promise<RunOu
     const options = {
       signal,
       wait: flags.wait,
-      agent: agentOf(flags),
+      agent: agentOptions(flags),
       onStep: flags.progress ? show : undefined,
       onPause: prompter?.pause.bind(prompter),
     };

@@ -14,7 +14,7 @@ import { stopSignals } from './signals.ts';
 type Options = Record<string, unknown>;
 
 /** Commander gives `--read-token` as `readToken`, and `--no-localhost` as `localhost: false`. */
-function flagsOf({ localhost, ...options }: Options): Flags {
+function toServerFlags({ localhost, ...options }: Options): Flags {
   const flags = Object.entries(options).map(([name, value]) => [
     name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
     value,
@@ -38,7 +38,7 @@ function init(named: unknown): void {
 export async function serve(options: Options): Promise<void> {
   if (options.exampleConfig) return print(EXAMPLE_CONFIG.trimEnd());
   if (options.init) return init(options.config ?? process.env.AIP_SERVER_CONFIG);
-  const config = loadConfig(flagsOf(options), process.env);
+  const config = loadConfig(toServerFlags(options), process.env);
   const { startServer } = await import('../server/server.ts');
   const server = await startServer(config);
   await once(stopSignals().first, 'abort');
@@ -51,7 +51,7 @@ export async function up({ demo, ...options }: Options): Promise<void> {
   const apart = demo
     ? { backend: 'filesystem', root: options.root ?? path.join(defaultStoreRoot(), '..', 'demo') }
     : {};
-  const config = loadConfig({ ...flagsOf(options), ...apart }, process.env);
+  const config = loadConfig({ ...toServerFlags(options), ...apart }, process.env);
   const [{ startServer }, { Client }, { exampleDir, exampleNames }, { hostConsole }] = await Promise.all([
     import('../server/server.ts'),
     import('../client/index.ts'),

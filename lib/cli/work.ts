@@ -1,5 +1,6 @@
 import { Client, settings, type WorkerEvent, type WorkerOptions } from '../client/index.ts';
-import { type AgentFlags, agentOf } from './commands/agent-flags.ts';
+import type { StepKind } from '../format/schema.ts';
+import { type AgentFlags, agentOptions } from './commands/agent-flags.ts';
 import { DEFAULT_SERVER } from './commands/shared.ts';
 import { oneLine, paint, print, tell } from './output.ts';
 import { stopSignals } from './signals.ts';
@@ -7,14 +8,26 @@ import { stopSignals } from './signals.ts';
 export type WorkFlags = AgentFlags &
   Pick<WorkerOptions, 'all' | 'concurrency' | 'workdir'> & { server?: string; open?: boolean };
 
+type StepEvent = Extract<WorkerEvent, { event: 'step' }>;
+
+const answered = ({ run_id, step, resolver }: StepEvent): string | undefined =>
+  resolver && `${run_id}  ${step}  ${paint('green', 'answered')} by ${resolver}`;
+
+/** What a worker prints for a finished step, if anything. */
+const STEP_LINES: Record<StepKind, (event: StepEvent) => string | undefined> = {
+  decision: answered,
+  client_task: answered,
+  execution: ({ run_id, step, seconds }) => `${run_id}  ${step}  ${paint('green', 'ran')} in ${seconds} s`,
+  router: () => undefined,
+  end: () => undefined,
+};
+
 function describe(event: WorkerEvent): string | undefined {
   switch (event.event) {
     case 'ready':
       return 'Running the scripts of delegated runs on this machine. Ctrl-C stops.';
     case 'step':
-      if (event.kind === 'execution')
-        return `${event.run_id}  ${event.step}  ${paint('green', 'ran')} in ${event.seconds} s`;
-      return event.resolver && `${event.run_id}  ${event.step}  ${paint('green', 'answered')} by ${event.resolver}`;
+      return STEP_LINES[event.kind](event);
     case 'declined':
       return `${event.run_id}  ${oneLine(event.model)} ${paint('yellow', 'declined')}: ${oneLine(event.reason, 300)}`;
     case 'failed':
@@ -41,7 +54,15 @@ export async function work(client: Client, flags: WorkFlags): Promise<void> {
     const line = describe(event);
     if (line) tell(line);
   };
-  await client.work({ all, concurrency, workdir, agent: agentOf(flags), signal: first, interrupt: second, onEvent });
+  await client.work({
+    all,
+    concurrency,
+    workdir,
+    agent: agentOptions(flags),
+    signal: first,
+    interrupt: second,
+    onEvent,
+  });
 }
 
 /** Prints a sign-in link, opens it, and stays to run the scripts of the runs that are started there. */

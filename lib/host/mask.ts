@@ -15,13 +15,13 @@ export interface Masker {
 const inAscii = (text: string): string =>
   text.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-function formsOf(secret: string): string[] {
+function escapedForms(secret: string): string[] {
   const inJson = JSON.stringify(secret).slice(1, -1);
   return [secret, inJson, inAscii(inJson), encodeURIComponent(secret.toWellFormed())];
 }
 
 /** Where a secret stands in a text: whole, or its first part before the "…" with which our messages cut a name. */
-function* spansOf(secret: string, text: string): Generator<[start: number, end: number]> {
+function* findSecret(secret: string, text: string): Generator<[start: number, end: number]> {
   const opening = secret.slice(0, SHORTEST_SECRET);
   for (let at = text.indexOf(opening); at >= 0; at = text.indexOf(opening, at + 1)) {
     let length = SHORTEST_SECRET;
@@ -33,7 +33,7 @@ function* spansOf(secret: string, text: string): Generator<[start: number, end: 
 
 /** All are found before any is hidden, since two secrets may overlap. */
 function hide(text: string, secrets: readonly string[]): string {
-  const spans = secrets.flatMap((secret) => [...spansOf(secret, text)]).sort(([a], [b]) => a - b);
+  const spans = secrets.flatMap((secret) => [...findSecret(secret, text)]).sort(([a], [b]) => a - b);
   let [shown, done] = ['', 0];
   for (const [start, end] of spans) {
     if (start >= done) shown += text.slice(done, start) + MASK;
@@ -48,7 +48,7 @@ export function maskerFor(env: Env, others: readonly (string | undefined)[]): Ma
   const forms = [...named.map(([, value]) => value), ...others]
     .map((value) => value?.trim() ?? '')
     .filter((value) => value.length >= SHORTEST_SECRET)
-    .flatMap(formsOf);
+    .flatMap(escapedForms);
   const secrets = [...new Set(forms)];
   return {
     mask: (text) => hide(text, secrets),

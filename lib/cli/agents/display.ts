@@ -12,7 +12,7 @@ export interface LiveArea {
   done(): void;
 }
 
-const pinsOf = ({ pins }: Notes): string[] =>
+const pinLines = ({ pins }: Notes): string[] =>
   [...pins.values()]
     .sort((a, b) => a.priority - b.priority)
     .map(({ label, content }) => `${label.replace(/:?\s*$/, ':')} ${content}`);
@@ -20,7 +20,7 @@ const pinsOf = ({ pins }: Notes): string[] =>
 function liveLines(run: RunProgress): string[] {
   const width = Math.max(20, (process.stderr.columns || 80) - 2 * run.depth - 6);
   const brief = (notes: Notes, by: number): string[] =>
-    pinsOf(notes).map((pin) => indent(paint('dim', oneLine(pin, width)), by));
+    pinLines(notes).map((pin) => indent(paint('dim', oneLine(pin, width)), by));
   const tasks = [...run.active].slice(0, MOST_LIVE_TASKS);
   return [
     `${paint('bold', oneLine(run.label, width))}  ${run.stage || `${run.done + run.failed}/${run.total}`}`,
@@ -95,7 +95,7 @@ export class Display {
   }
 
   #showPins(notes: Notes): void {
-    if (notes.pins.size > 0) this.note(`${notes.label}\n${indent(pinsOf(notes).join('\n'))}`);
+    if (notes.pins.size > 0) this.note(`${notes.label}\n${indent(pinLines(notes).join('\n'))}`);
   }
 
   #end(run: RunProgress): void {

@@ -18,5 +18,5 @@ export const withAgentFlags = (command: Command): Command =>
         command.error('error: --agent and --agent-steps go together: a model performs only the tasks that you name');
     });
 
-export const agentOf = ({ agent, agentSteps = [] }: AgentFlags): AgentOptions | undefined =>
+export const agentOptions = ({ agent, agentSteps = [] }: AgentFlags): AgentOptions | undefined =>
   agent ? { model: agent, steps: agentSteps } : undefined;

@@ -5,7 +5,7 @@ import type { BatchFlags } from '../batch.ts';
 import type { DriveFlags, ForkFlags, ResumeFlags } from '../drive.ts';
 import { localTime, print, printJson, printRows } from '../output.ts';
 import { wholeNumber } from '../program.ts';
-import { agentOf, withAgentFlags } from './agent-flags.ts';
+import { agentOptions, withAgentFlags } from './agent-flags.ts';
 import { runAgentsToo } from './agents.ts';
 import { client, JSON_FLAG, type JsonFlag } from './shared.ts';
 
@@ -24,7 +24,7 @@ type RunFlags = DriveFlags & Omit<BatchFlags, 'agent'> & { batch?: string };
 async function runProcedure(target: string, flags: RunFlags, command: Command): Promise<void> {
   const { batch, workdir, delegate, concurrency, fresh, retryFailed } = flags;
   if (batch !== undefined) {
-    const options = { workdir, delegate, concurrency, fresh, retryFailed, agent: agentOf(flags) };
+    const options = { workdir, delegate, concurrency, fresh, retryFailed, agent: agentOptions(flags) };
     return (await import('../batch.ts')).runBatch(target, batch, options);
   }
   if (concurrency || fresh || retryFailed)

@@ -15,10 +15,10 @@ const PASSWORD_FLAG = [
   'for the console; with no value, it is asked for or read from standard input',
 ] as const;
 
-const passwordOf = async ({ password }: UserFlags): Promise<string | undefined> =>
+const askPassword = async ({ password }: UserFlags): Promise<string | undefined> =>
   password === true ? (await import('../read-password.ts')).readPassword() : password;
 
-const scopesOf = ({ scopes }: { scopes: Scope[] }): string =>
+const describeScopes = ({ scopes }: { scopes: Scope[] }): string =>
   scopes.length > 0 ? `the scopes ${scopes.join(', ')}` : 'no scopes';
 
 async function add(name: string, flags: UserFlags): Promise<void> {
@@ -27,18 +27,20 @@ async function add(name: string, flags: UserFlags): Promise<void> {
     name,
     kind,
     scopes: flags.scopes,
-    password: await passwordOf(flags),
+    password: await askPassword(flags),
   });
-  print(`Added the ${kind} ${added.name}, with ${scopesOf(added)}. \`aip token create ${added.name}\` makes a token.`);
+  print(
+    `Added the ${kind} ${added.name}, with ${describeScopes(added)}. \`aip token create ${added.name}\` makes a token.`,
+  );
 }
 
 async function set(name: string, flags: UserFlags, command: Command): Promise<void> {
   if (!flags.scopes && flags.password === undefined) command.error('error: give --scopes, --password or both');
   const changed = await (await client()).access.changeUser(name, {
     scopes: flags.scopes,
-    password: await passwordOf(flags),
+    password: await askPassword(flags),
   });
-  print(`${changed.name} has ${scopesOf(changed)}${flags.password ? ', and a new password' : ''}.`);
+  print(`${changed.name} has ${describeScopes(changed)}${flags.password ? ', and a new password' : ''}.`);
 }
 
 export function addUserCommands(program: Command): void {

@@ -50,12 +50,12 @@ export function auditView(report: AuditReport | ExportReport): string {
   if (!('public_key' in report)) return `${ok}. The server's log holds every head that this machine saw.`;
   return [
     `${ok}, exported ${oneLine(report.exported_at ?? '')}, signed by ${report.public_key}`,
-    ...reachOf(report),
+    ...describeCoverage(report),
   ].join('\n');
 }
 
 /** Whoever made an export chose what it holds, so a verdict says how far it goes. */
-function reachOf({ name, chosen, against, forks_without_parent, key_checked }: ExportReport): string[] {
+function describeCoverage({ name, chosen, against, forks_without_parent, key_checked }: ExportReport): string[] {
   const scope = chosen ? 'chosen runs only' : name === null ? 'every run' : `the runs of ${oneLine(name)} only`;
   return [
     `It is an export of ${scope}.`,
@@ -67,7 +67,7 @@ function reachOf({ name, chosen, against, forks_without_parent, key_checked }: E
   ].filter((line) => typeof line === 'string');
 }
 
-function errorsOf({ passed, unchecked, errors, error_rate, interval }: ThresholdOption): string {
+function describeErrors({ passed, unchecked, errors, error_rate, interval }: ThresholdOption): string {
   if (passed === 0) return '0';
   if (error_rate !== null && interval)
     return `${errors} = ${percent(error_rate)} (${interval.map(percent).join(' to ')})`;
@@ -90,7 +90,7 @@ export function calibrationView(row: Calibration): string {
     `${option.threshold}${option.threshold === threshold ? ' (now)' : ''}${option.threshold === suggestion?.threshold ? ' (suggested)' : ''}`,
     withCommas(option.reviews),
     withCommas(option.passed),
-    errorsOf(option),
+    describeErrors(option),
   ]);
   return [
     paint('bold', oneLine(`${name} · ${step} · ${question} · ${model}: ${counted(answers, 'answer')}`, 400)),

@@ -8,7 +8,7 @@ const EXCERPT_WIDTH = 72;
 
 const linesByFile = new Map<string, string[]>();
 
-function linesOf(file: string): string[] {
+function readLines(file: string): string[] {
   const stats = existsSync(file) ? statSync(file) : undefined;
   if (!linesByFile.has(file) && stats?.isFile() && stats.size <= LIMITS.skillMdBytes)
     linesByFile.set(file, readText(readFileSync(file))?.split('\n') ?? []);
@@ -17,7 +17,7 @@ function linesOf(file: string): string[] {
 
 /** The issue's line, with a mark under its column. */
 function excerpt({ path, line, column }: Issue): string[] {
-  const written = linesOf(path)[line - 1]?.replaceAll('\t', ' ');
+  const written = readLines(path)[line - 1]?.replaceAll('\t', ' ');
   if (!written?.trim()) return [];
   const from = column < EXCERPT_WIDTH ? 0 : column - EXCERPT_WIDTH / 2;
   const before = plain((from > 0 ? '…' : '') + written.slice(from, column - 1));

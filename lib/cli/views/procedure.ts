@@ -17,20 +17,26 @@ function flow(info: ProcedureInfo): string[] {
     const keys = yields(name)
       .map((key) => key.name)
       .join(', ');
-    const details =
-      kind === 'router'
-        ? branches(name).map(({ value, to }) => `${branch_on} = ${value} → ${to}`)
-        : kind === 'end'
-          ? []
-          : [`${keys ? `gives ${keys} ` : ''}→ ${next.get(name)}`];
+    const details = (): string[] => {
+      switch (kind) {
+        case 'decision':
+        case 'execution':
+        case 'client_task':
+          return [`${keys ? `gives ${keys} ` : ''}→ ${next.get(name)}`];
+        case 'router':
+          return branches(name).map(({ value, to }) => `${branch_on} = ${value} → ${to}`);
+        case 'end':
+          return [];
+      }
+    };
     const head =
       `${paint('cyan', name.padEnd(width))}  ${paint('dim', kind.padEnd(11))}  ${oneLine(description ?? '', 400)}`.trimEnd();
-    return [head, ...details.map((line) => indent(oneLine(line, 400), width + 15))].join('\n');
+    return [head, ...details().map((line) => indent(oneLine(line, 400), width + 15))].join('\n');
   });
 }
 
 export function procedureView(info: ProcedureInfo, target: string): string {
-  const keysOf = (step: string): string[] =>
+  const inputLines = (step: string): string[] =>
     info.inputs
       .filter((input) => input.step === step)
       .map(({ name, type, description }) => prose(`${name} (${type})${description ? `: ${description}` : ''}`));
@@ -48,13 +54,13 @@ export function procedureView(info: ProcedureInfo, target: string): string {
     ...section('Use it when', bullets(info.trigger_when)),
     ...section('Do not use it when', bullets(info.do_not_use_when)),
     ...section('Avoid', bullets(info.anti_patterns)),
-    ...section('Input', keysOf(info.start.step)),
+    ...section('Input', inputLines(info.start.step)),
     ...section('Steps', flow(info)),
     ...section('Controls', [
       ...info.approvals.map((step) => `${step} is an approval, which only a second person may answer`),
       ...(info.executor ? ['Only workers may run its scripts and models: aip worker --all'] : []),
     ]),
-    ...section('Result', keysOf(info.end.step)),
+    ...section('Result', inputLines(info.end.step)),
     ...section('Requires', needs),
     ...section('Run it', [
       `aip run ${typed} --interactive`,

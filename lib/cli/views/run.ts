@@ -7,19 +7,19 @@ import { section } from './procedure.ts';
 const STDERR_LINES = 8;
 const STATUS_COLOURS = { done: 'green', failed: 'red', cancelled: 'dim', paused: 'yellow', running: 'cyan' } as const;
 
-const shown = (value: Json | undefined): string => oneLine(JSON.stringify(value) ?? '', 160);
+const shortJson = (value: Json | undefined): string => oneLine(JSON.stringify(value) ?? '', 160);
 const pairs = (values: JsonObject): string[] =>
-  Object.entries(values).map(([key, value]) => `${oneLine(key)} = ${shown(value)}`);
+  Object.entries(values).map(([key, value]) => `${oneLine(key)} = ${shortJson(value)}`);
 
-function decided({ result, attribution, actor }: HistoryEntry): [string, string[]] {
+function describeDecision({ result, attribution, actor }: HistoryEntry): [string, string[]] {
   const { resolver = 'manual', model, confidence, proposed, reviewed } = attribution ?? {};
   const answers = Object.entries(result.answers as JsonObject).map(([question, answer]) => {
     const [sure, was] = [own(confidence ?? {}, question), own(proposed ?? {}, question)];
     const notes = [
-      was !== undefined && was !== answer && `the model said ${shown(was)}`,
+      was !== undefined && was !== answer && `the model said ${shortJson(was)}`,
       typeof sure === 'number' && `confidence ${sure}`,
     ].filter(Boolean);
-    return `${question} = ${shown(answer)}${notes.length > 0 ? paint('dim', ` (${notes.join(', ')})`) : ''}`;
+    return `${question} = ${shortJson(answer)}${notes.length > 0 ? paint('dim', ` (${notes.join(', ')})`) : ''}`;
   });
   const by =
     resolver === 'manual' ? actor.name : `${model ?? resolver}${reviewed ? `, reviewed by ${actor.name}` : ''}`;
@@ -27,7 +27,7 @@ function decided({ result, attribution, actor }: HistoryEntry): [string, string[
 }
 
 /** What happened at a step, and the lines that go under that. */
-function told(entry: HistoryEntry): [string, string[]] {
+function describeEntry(entry: HistoryEntry): [string, string[]] {
   const { kind, input, result, actor, approval, seconds = 0, host } = entry;
   if (approval) {
     const comment = approval.comment ? [paint('dim', `“${oneLine(approval.comment, 600)}”`)] : [];
@@ -38,7 +38,7 @@ function told(entry: HistoryEntry): [string, string[]] {
   }
   switch (kind) {
     case 'decision':
-      return decided(entry);
+      return describeDecision(entry);
     case 'client_task':
       return [`task done by ${entry.attribution?.model ?? actor.name}`, pairs(result.answer as JsonObject)];
     case 'execution':
@@ -61,7 +61,7 @@ function told(entry: HistoryEntry): [string, string[]] {
 function timeline({ history }: RunRecord): string[] {
   const width = history.reduce((widest, { step }) => Math.max(widest, step.length), 0);
   return history.map((entry) => {
-    const [summary, details] = told(entry);
+    const [summary, details] = describeEntry(entry);
     const inherited = entry.inherited ? paint('dim', ' (inherited)') : '';
     const what = entry.kind === 'error' ? paint('red', oneLine(summary, 600)) : oneLine(summary, 300);
     const head = `${paint('dim', localTime(entry.at).slice(11))}  ${paint('cyan', entry.step.padEnd(width))}  ${what}${inherited}`;
@@ -69,8 +69,15 @@ function timeline({ history }: RunRecord): string[] {
   });
 }
 
-function now({ pause, run_id, delegated }: RunRecord): string[] {
+function currentState({ pause, run_id, step, delegated }: RunRecord): string[] {
   const resume = `aip resume ${run_id}`;
+  const waitsFor = (what: string, keys: string[]): string[] =>
+    section('Now', [
+      oneLine(`${step} waits for ${what} ${keys.join(', ')}`, 300),
+      `To answer: ${resume} --interactive`,
+    ]);
+  if ('approval' in pause && pause.approval && pause.approval.from !== 'you')
+    return section('Now', [oneLine(pause.approval.message, 600)]);
   switch (pause.kind) {
     case 'done':
       return section('Result', pairs(pause.state));
@@ -88,19 +95,15 @@ function now({ pause, run_id, delegated }: RunRecord): string[] {
         ),
       ]);
     }
-    default: {
-      if ('approval' in pause && pause.approval && pause.approval.from !== 'you')
-        return section('Now', [oneLine(pause.approval.message, 600)]);
-      const keys =
-        pause.kind === 'review'
-          ? pause.review.map(({ question }) => question)
-          : Object.keys(pause.kind === 'decision' ? pause.questions : pause.answer_with);
-      const wants = pause.kind === 'review' ? 'a review of' : 'an answer with';
-      return section('Now', [
-        oneLine(`${pause.step} waits for ${wants} ${keys.join(', ')}`, 300),
-        `To answer: ${resume} --interactive`,
-      ]);
-    }
+    case 'review':
+      return waitsFor(
+        'a review of',
+        pause.review.map(({ question }) => question),
+      );
+    case 'decision':
+      return waitsFor('an answer with', Object.keys(pause.questions));
+    case 'client_task':
+      return waitsFor('an answer with', Object.keys(pause.answer_with));
   }
 }
 
@@ -114,6 +117,6 @@ export function runView(run: RunRecord): string {
     ...(run.parent ? [`A fork of ${run.parent.run_id}, from before ${run.parent.step}`] : []),
     ...section('Input', pairs(start)),
     ...section('Steps', timeline(run)),
-    ...now(run),
+    ...currentState(run),
   ].join('\n');
 }
