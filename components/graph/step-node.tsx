@@ -19,10 +19,12 @@ function stepCaption(step: StepView): string {
 
 function Step({ step, mark = {}, isSelected }: StepNodeType['data'] & { step: StepView }) {
   const isSmall = isPill(step);
+  // Its name repeats the visible text in order, so that voice control can find it. A pill shows its kind as an icon.
+  const label = isSmall ? [step.name, mark.note, stepLook(step).label] : [step.name, stepCaption(step), mark.note];
   return (
     <button
       type="button"
-      aria-label={[step.name, stepLook(step).label, mark.note].filter(Boolean).join(', ')}
+      aria-label={label.filter(Boolean).join(', ')}
       aria-pressed={isSelected}
       aria-current={mark.current && 'step'}
       title={step.description ?? undefined}

@@ -12,7 +12,7 @@ export function Jump() {
   useKey('ctrl+k,meta+k', () => setIsOpen(true), { whileTyping: true });
   return (
     <>
-      <Button variant="quiet" small aria-label="Jump to" onClick={() => setIsOpen(true)}>
+      <Button variant="quiet" small aria-label={`Jump to, ${MODIFIER} K`} onClick={() => setIsOpen(true)}>
         <Search />
         <Kbd>{`${MODIFIER} K`}</Kbd>
       </Button>

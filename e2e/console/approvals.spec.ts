@@ -144,7 +144,7 @@ test('an approver sees all of a long request, and is told when a fork repeats it
 test('the graph marks an approval, and a change that removes one says so first', async ({ page, aip }) => {
   await signIn(page, await aip.link());
   await page.goto(`${aip.url}/console/catalog/demo`);
-  await expect(button(page, 'sign-off, Approval')).toBeVisible();
+  await expect(button(page, /^sign-off, Approval/)).toBeVisible();
   await expect(page.getByRole('main')).toContainText('A second person must answersign-off');
   const folder = path.join(aip.home, 'demo');
   for (const [file, text] of Object.entries(refund({}))) {

@@ -109,7 +109,7 @@ test("a procedure's graph shows its steps, data and traffic, and leads to its so
 test('a procedure of 200 steps opens at its start, and any step can be reached', ANYWHERE, async ({ page, aip }) => {
   await signIn(page, await aip.anyServerWith(long(50)));
   await page.goto(`${aip.url}/console/catalog/e2e-long-audit`);
-  await expect(button(page, 'judge-1, Decision')).toBeInViewport();
+  await expect(button(page, /^judge-1, Decision/)).toBeInViewport();
   await button(page, 'Go to end').first().click();
   await expect(button(page, 'end, End')).toBeInViewport();
   await page.getByLabel('Go to a step').selectOption('mend-25');

@@ -159,7 +159,8 @@ test('OIDC lets a newcomer in with no scopes, until an admin gives some', async 
 
   expectedErrors.push(/status of 401/);
   await aip.call('/access/users/analyst/disable', {});
-  await page.waitForURL('**/sign-in*');
+  // Not waitForURL, which fails when a second refused call starts the same navigation again.
+  await expect(page).toHaveURL(/\/sign-in/);
   await signInByProvider();
   await expect(page.getByRole('main').getByRole('alert')).toContainText('The sign-in was not completed');
 });
