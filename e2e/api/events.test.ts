@@ -1,4 +1,6 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { queryObjects } from 'node:v8';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Listener } from '../../lib/service/runs/listener.ts';
 import { eventually } from '../support/machine.ts';
 import { ANGRY, CALM } from '../support/procedures.ts';
 import { serve } from '../support/server.ts';
@@ -16,7 +18,7 @@ async function listen({ url, token }) {
   })().catch(() => {});
   const of = (event) =>
     [...text.matchAll(new RegExp(`event: ${event}\ndata: (.*)\n`, 'g'))].map(([, data]) => JSON.parse(data));
-  return { of, ended };
+  return { of, ended, stop: () => stopper.abort() };
 }
 
 test("a listener hears of another server's changes, once each, and only of the runs that it may see", async () => {
@@ -40,6 +42,42 @@ test("a listener hears of another server's changes, once each, and only of the r
   expect(all.of('run').filter(({ run_id }) => run_id === theirs.run_id)).toHaveLength(1);
   await other.close();
   await all.ended;
+});
+
+test('many listeners share one look at the store, which stops with the last of them', async () => {
+  const api = await serve();
+  await api.publish();
+  const looks = vi.spyOn(api.service.store.runs, 'changedSince');
+  const listeners = await Promise.all(Array.from({ length: 100 }, () => listen(api)));
+  looks.mockClear();
+  await api.start();
+  await eventually(() => expect(listeners.map(({ of }) => of('run').length)).toEqual(listeners.map(() => 1)));
+  expect(looks.mock.calls.length).toBeLessThan(50);
+  for (const { stop } of listeners) stop();
+  await eventually(() => expect(queryObjects(Listener)).toBe(0));
+});
+
+test('a listener that does not read is dropped', async () => {
+  const onEnd = vi.fn();
+  const listener = new Listener(onEnd);
+  const events = Array(500).fill({ event: 'ping', data: '{}' });
+  for (let batch = 0; batch < 4; batch++) listener.send(events);
+  expect(onEnd).not.toHaveBeenCalled();
+  listener.send(events);
+  expect(onEnd).toHaveBeenCalled();
+  expect(await Array.fromAsync(listener)).toEqual([]);
+});
+
+test('a stream that is refused, or ends by itself, leaves nothing behind', async () => {
+  const api = await serve();
+  const admin = await api.user('admin', ['admin']);
+  const live = () => queryObjects(AbortSignal) + queryObjects(AbortController);
+  const before = live();
+  for (let call = 0; call < 100; call++)
+    expect([(await api.call('HEAD', '/events')).status, (await admin.call('GET', '/events')).status]).toEqual([
+      200, 403,
+    ]);
+  await eventually(() => expect(live() - before).toBeLessThan(50));
 });
 
 test('runs are filtered by starter, time and what they await, in either order', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { copyStore } from '../../lib/service/copy.ts';
+import { copyStore } from '../../lib/service/copy/copy-store.ts';
 import { freshFolder, openTestStore } from '../../lib/store/testing/fresh-store.ts';
 import { looping } from '../support/history.ts';
 import { machine } from '../support/machine.ts';

@@ -1,11 +1,13 @@
-// A fixture holds a store as one format version wrote it, and what the API then said of it. It is never rewritten.
+// A fixture holds a store as one format version wrote it, what the API then said of it, its export, and the run file
+// of a client. It is never rewritten.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../lib/host/package.ts';
 import { freshBackend, NEO4J } from '../../lib/store/testing/fresh-store.ts';
 import { CLAIM, refund, YES } from '../support/approvals.ts';
-import { machine } from '../support/machine.ts';
+import { putHome, takeHome } from '../support/home-image.ts';
+import { eventually, machine } from '../support/machine.ts';
 import { ANGRY, CALM, INPUT, triage } from '../support/procedures.ts';
 import { callsTo, kindOf, serve } from '../support/server.ts';
 import { IMAGES } from '../support/store-image.ts';
@@ -42,8 +44,14 @@ async function fill(api) {
   await agent.must('POST', `/runs/${done.run_id}/fork`, { at: 'reply' });
   await agent.must('POST', `/runs/${(await agent.start()).run_id}/cancel`, { reason: 'Twice' });
   await agent.answer(await agent.start({ delegate: true }), ANGRY);
+  await agent.answer(await agent.start(), CALM, { attribution: UNSURE });
+  await agent.answer(await agent.answer(await agent.start(), ANGRY), { error: 'timeout' });
+  const leased = [await agent.answer(await agent.start(), ANGRY), await agent.answer(await agent.start(), ANGRY)];
+  const box = machine({ url: api.url, token: agent.token });
+  const { run_id } = (await box.aip('run', 'demo', '-i', INPUT)).json;
+  await box.aip('resume', run_id, '-i', ANGRY);
   const paused = (await agent.call('POST', '/runs', { name: 'demo', input: INPUT }, KEY)).body;
-  return { token: agent.token, revoked: gone.token, paused };
+  return { token: agent.token, revoked: gone.token, paused, leased, client: { run_id, home: takeHome(box, api.url) } };
 }
 
 async function readAll(api, paths) {
@@ -67,7 +75,25 @@ async function record(api) {
     runs.map(({ run_id }) => `/runs/${run_id}`),
   );
   for (const [path, { pause: _, ...run }] of Object.entries(states)) reads[path] = run;
-  return { ...given, reads, at: Date.now(), image: await take(api.backend) };
+  const exported = String(await api.get('/audit/export'));
+  return { ...given, reads, exported, at: Date.now(), image: await take(api.backend) };
+}
+
+/** Takes a run to its end, from wherever it stands. */
+async function finish(api, starter, { run_id }) {
+  const answers = {
+    triage: CALM,
+    escalate: { output: { ticket: 2 } },
+    pay: { output: { paid: 1 } },
+    reply: { reply: '' },
+    tell: { note: '' },
+  };
+  let reply = await api.get(`/runs/${run_id}/pause`);
+  while (!reply.done) {
+    if (reply.paused === 'waiting') reply = await starter.must('POST', `/runs/${run_id}/claim`, {});
+    else reply = await starter.answer(reply, reply.error ? undefined : answers[reply.step]);
+  }
+  return reply;
 }
 
 test("today's format has a fixture", async () => {
@@ -79,7 +105,9 @@ test("today's format has a fixture", async () => {
 });
 
 test.each(readdirSync(FIXTURES).filter((name) => name.startsWith(KIND)))('%s opens whole', async (name) => {
-  const { image, reads, at, token, revoked, paused } = JSON.parse(gunzipSync(readFileSync(`${FIXTURES}/${name}`)));
+  const { image, reads, exported, at, token, revoked, paused, leased, client } = JSON.parse(
+    gunzipSync(readFileSync(`${FIXTURES}/${name}`)),
+  );
   const backend = await freshBackend();
   await putBack(backend, image);
   const api = await serve({ backend, time: at });
@@ -92,7 +120,26 @@ test.each(readdirSync(FIXTURES).filter((name) => name.startsWith(KIND)))('%s ope
   expect((await agent.call('POST', '/runs', { name: 'demo', input: INPUT }, KEY)).body.run_id).toBe(paused.run_id);
   expect(await agent.answer(await agent.answer(paused, CALM), { reply: 'Still here' })).toMatchObject({ done: true });
 
-  const { client, cwd } = machine(api);
-  const { file } = await client.audit.export({ out: `${cwd}/all.jsonl` });
-  expect(await client.audit.verify(file)).toMatchObject({ runs: reads['/runs'].length, faults: [] });
+  // Of two scripts that were running, one reports, and the lease of the other lapses.
+  await agent.answer(leased[0], { output: { ticket: 1 } });
+  await api.pass(31);
+  await eventually(async () => expect((await api.get(`/runs/${leased[1].run_id}`)).pause.error).toBe('lease_lapsed'));
+
+  const box = machine(agent);
+  putHome(box, client.home, api.url);
+  expect((await box.aip('resume', client.run_id, '-i', { reply: 'By file' })).json.state.reply).toBe('By file');
+  expect(await box.aip('audit', 'verify', '--run', client.run_id)).toMatchObject({ code: 0 });
+
+  const finished = reads['/runs'].find(({ status }) => status === 'done');
+  await agent.must('POST', `/runs/${finished.run_id}/fork`, { at: 'end' });
+  for (const run of await api.get('/runs'))
+    if (run.status !== 'cancelled') expect(await finish(api, agent, run)).toMatchObject({ done: true });
+
+  const { client: auditor, cwd, write } = machine(api);
+  write({ 'earlier.jsonl': exported });
+  const against = `${cwd}/earlier.jsonl`;
+  expect(await auditor.audit.verify(against)).toMatchObject({ runs: reads['/runs'].length, faults: [] });
+  api.setTime(Date.now());
+  const { file } = await auditor.audit.export({ out: `${cwd}/all.jsonl` });
+  expect(await auditor.audit.verify(file, { against })).toMatchObject({ runs: reads['/runs'].length + 1, faults: [] });
 });

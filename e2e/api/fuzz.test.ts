@@ -72,7 +72,7 @@ test('no request gives a 500', { timeout: 300_000 }, async () => {
       spoilt(query, word),
       fc.oneof({ weight: 6, arbitrary: spoilt(body, anything) }, anything),
     );
-    for (const [part, parameters, sent] of fc.sample(requests, {
+    for (const [part, parameters, sent] of await fc.sample(requests, {
       seed: index + Number(process.env.AIP_TEST_SEED ?? 0),
       numRuns: Number(process.env.AIP_TEST_FUZZ ?? 15),
     })) {

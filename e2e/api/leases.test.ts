@@ -1,4 +1,5 @@
-import { beforeEach, expect, test } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { eventually } from '../support/machine.ts';
 import { ANGRY } from '../support/procedures.ts';
 import { kindOf, serve } from '../support/server.ts';
 
@@ -53,6 +54,73 @@ test('a lease holds while it is renewed', async () => {
     await api.pass(20);
     expect(await renew(leased)).toBe('held');
   }
+});
+
+test('a renewal that succeeds holds, even while its lapse is being committed', async () => {
+  const leased = await atScript();
+  const { runs } = api.service.store;
+  const append = runs.append.bind(runs);
+  const renewals = [];
+  vi.spyOn(runs, 'append').mockImplementationOnce(async (lapse) => {
+    renewals.push(await renew(leased));
+    return append(lapse);
+  });
+  await api.pass(31);
+  await eventually(() => expect(renewals).toEqual(['held']));
+  await api.pass(20);
+  expect((await record(leased)).status).toBe('running');
+  await api.pass(11);
+  await eventually(async () => expect((await record(leased)).status).toBe('failed'));
+});
+
+test('a lease lapses once, through two servers, after the one that granted it has gone', async () => {
+  const leased = await atScript();
+  await api.close();
+  const servers = [await serve({ backend: api.backend }), await serve({ backend: api.backend })];
+  await Promise.all(servers.map((server) => server.pass(31)));
+  await eventually(async () =>
+    expect((await servers[0].logOf(leased)).slice(-2)).toEqual(['claim escalate', 'failure escalate']),
+  );
+  expect(await servers[0].service.store.due.overdue('9999-01-01T00:00:00.000Z', 9)).toMatchObject({ overdue: 0 });
+});
+
+test('due work that fails is listed and measured, holds up no other, and is tried again', async () => {
+  await api.close();
+  api = await serve({ backend: api.backend, flags: { 'log-level': 'silent' } });
+  const [stuck, other] = [await atScript(), await atScript()];
+  const { runs } = api.service.store;
+  const append = runs.append.bind(runs);
+  const spy = vi.spyOn(runs, 'append');
+  spy.mockImplementation((call) =>
+    call.row.run_id === stuck.run_id ? Promise.reject(new Error('secret')) : append(call),
+  );
+  await api.pass(40);
+  await eventually(async () =>
+    expect(await api.get('/due-work')).toMatchObject({
+      overdue: 1,
+      failing: 1,
+      items: [{ run_id: stuck.run_id, kind: 'lapse', error: expect.stringMatching(/^The server failed/) }],
+    }),
+  );
+  expect(String(await api.get('/metrics'))).toContain('aip_due_work_failing 1');
+  expect((await record(other)).status).toBe('failed');
+  spy.mockRestore();
+  await api.pass(300);
+  await eventually(async () => expect((await record(stuck)).status).toBe('failed'));
+  expect(await api.get('/due-work')).toEqual({ overdue: 0, failing: 0, items: [] });
+});
+
+test('a run stays with its worker while that lives', async () => {
+  const poll = async (worker) => (await api.must('POST', '/workers/poll', { worker, host: 'box' })).length;
+  const waiting = await atScript({ delegate: true });
+  expect([await poll('first'), await poll('second')]).toEqual([1, 1]);
+  const leased = (await claim(api, waiting, { worker: 'first' })).body;
+  await api.answer(await api.answer(leased, { error: 'script_failed' }), undefined);
+  expect([await poll('first'), await poll('second')]).toEqual([1, 0]);
+  await api.must('DELETE', '/workers/first');
+  expect([await poll('second'), await poll('first'), await poll('second')]).toEqual([1, 1, 0]);
+  await api.pass(31);
+  expect(await poll('second')).toBe(1);
 });
 
 test('a silent lease fails the step as resumable, and a late result still counts', async () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -5,7 +6,7 @@ import { end } from '../../lib/format/testing/skills.ts';
 import { eventually, machine } from '../support/machine.ts';
 import { nodeSkill, nodeStep } from '../support/procedures.ts';
 import { relay } from '../support/relay.ts';
-import { serve } from '../support/server.ts';
+import { callsTo, kindOf, OWNER_TOKEN, serve } from '../support/server.ts';
 
 /** No file can grow past some 8 KiB, which the first script's result does. */
 const FULL = { shell: 'ulimit -f 16' };
@@ -69,6 +70,25 @@ test("a folder run's log that cannot grow is named, and can still be read", asyn
   expect(json.message).toMatch(/\.log cannot be written: .* full\. The script of step "one" ran/);
   expect((await box.aip('resume', json.run_id)).json).toMatchObject({ paused: 'waiting', step: 'one' });
   expect(box.marks()).toHaveLength(1);
+});
+
+test('a server on a full disk says so in its log and at /healthz, until there is room', async () => {
+  const { child, seen } = machine().launch(['server', '--port', '0', '--token', OWNER_TOKEN], {
+    shell: 'ulimit -S -f 2000',
+  });
+  const api = callsTo(await eventually(() => /Listening on ([^"\s]+)/.exec(seen.stderr)[1]), OWNER_TOKEN);
+  await api.publish();
+  const start = async () =>
+    kindOf(await api.call('POST', '/runs', { name: 'demo', input: { message: 'x'.repeat(50_000) } }));
+  const health = async () => kindOf(await api.call('GET', '/healthz'));
+  expect(await health()).toBe('200 ok');
+  await eventually(async () => expect(await start()).toBe('503 unavailable'));
+  expect([await start(), await health(), await health()]).toEqual(Array(3).fill('503 unavailable'));
+  expect(seen.stderr.match(/"level":"error".*Is its disk full/g)).toHaveLength(1);
+
+  execFileSync('prlimit', ['--pid', String(child.pid), '--fsize=unlimited']);
+  expect([await health(), await start()]).toEqual(['200 ok', '201 ok']);
+  await eventually(() => expect(seen.stderr).toContain('available again'));
 });
 
 test('output that is cut short is a failure', async () => {

@@ -24,7 +24,7 @@ export function callsTo(url, token) {
       headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
     });
     const isStream = response.headers.get('content-type') === 'text/event-stream';
-    const bytes = Buffer.from(isStream ? ((await response.body.cancel()) ?? []) : await response.arrayBuffer());
+    const bytes = Buffer.from(isStream ? ((await response.body?.cancel()) ?? []) : await response.arrayBuffer());
     const isJson = bytes.length > 0 && response.headers.get('content-type') === 'application/json';
     return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(bytes.toString()) : bytes };
   }
@@ -93,7 +93,7 @@ export async function serve({ backend, flags = {}, env = {}, config, time } = {}
     close,
     async pass(seconds) {
       skew += seconds * 1000;
-      await server.service.commands.lapseExpired();
+      await server.service.dispatcher.dispatch();
     },
   };
 }

@@ -1,7 +1,7 @@
 // A store's records as JSON, taken and put back without the product's code, which a later release will have changed.
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
+import { backup, DatabaseSync } from 'node:sqlite';
 import neo4j from 'neo4j-driver';
 import { testGraph } from '../../lib/store/testing/fresh-store.ts';
 
@@ -27,7 +27,13 @@ export const IMAGES = {
   filesystem: {
     format: (backend) => withSqlite(backend, (database) => database.prepare('PRAGMA user_version').get().user_version),
     take: (backend) => withSqlite(backend, (database) => database.serialize().toBase64()),
-    putBack: (backend, image) => writeFileSync(fileOf(backend), Buffer.from(image, 'base64')),
+    /** Through SQLite, so that a server may have the file open. */
+    async putBack(backend, image) {
+      const file = `${fileOf(backend)}.image`;
+      writeFileSync(file, Buffer.from(image, 'base64'));
+      using source = new DatabaseSync(file);
+      await backup(source, fileOf(backend));
+    },
   },
   neo4j: {
     format: async () => (await testGraph().column('MATCH (store:Store) RETURN store.format'))[0],

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { cors } from 'hono/cors';
 import { TrieRouter } from 'hono/router/trie-router';
@@ -11,7 +10,7 @@ import { catalogRoutes } from './routes/catalog.ts';
 import { eventRoutes } from './routes/events.ts';
 import { evidenceRoutes } from './routes/evidence.ts';
 import { governanceRoutes } from './routes/governance.ts';
-import { metricsRoutes } from './routes/metrics.ts';
+import { monitoringRoutes } from './routes/monitoring.ts';
 import { runRoutes } from './routes/runs.ts';
 
 export const ROUTES: readonly Route[] = [
@@ -21,11 +20,8 @@ export const ROUTES: readonly Route[] = [
   ...evidenceRoutes,
   ...eventRoutes,
   ...accessRoutes,
-  ...metricsRoutes,
+  ...monitoringRoutes,
 ];
-
-/** A load balancer's probe gives up sooner than a call does. */
-const HEALTH_MS = 2_000;
 
 export function createApi(service: Service, options: ApiOptions): Hono {
   const handlers = new Handlers(service, options);
@@ -42,15 +38,11 @@ export function createApi(service: Service, options: ApiOptions): Hono {
       }),
     );
   }
-  app.get('/healthz', async () => {
-    const answered = service.store.epoch().then(
-      () => true,
-      () => false,
-    );
-    return (await Promise.race([answered, sleep(HEALTH_MS, false, { ref: false })]))
+  app.get('/healthz', async () =>
+    (await service.health.isHealthy())
       ? json({ status: 'ok' })
-      : refused(new Refusal('unavailable', 'The store is unavailable.'));
-  });
+      : refused(new Refusal('unavailable', "The store is unavailable. The server's log says why.")),
+  );
   let description: object | undefined;
   app.get('/openapi.json', async () => {
     description ??= (await import('./openapi.ts')).openApiDocument(ROUTES);

@@ -2,9 +2,11 @@ import type { Context, Handler } from 'hono';
 import { Refusal } from '../engine/refusal.ts';
 import { newId } from '../host/crypto.ts';
 import { errorCode } from '../host/files.ts';
+import { authorize } from '../protocol/access/authorize.ts';
 import { errorBody, STATUS_OF } from '../protocol/errors.ts';
 import type { Caller } from '../service/access/caller.ts';
 import type { Service } from '../service/service.ts';
+import { StoreUnavailable } from '../store/unavailable.ts';
 import { type OriginPolicy, readCredential } from './credential.ts';
 import { readBody, readBytes, readIdempotency, readQuery } from './request.ts';
 import { json, type Route } from './route.ts';
@@ -52,19 +54,14 @@ function asRefusal(error: unknown, requestId: string): Refusal {
 export class Handlers {
   readonly #service: Service;
   readonly #options: ApiOptions;
-  /** Not AbortSignal.any, which on Node 20 keeps a little of every call for as long as `stopping` lives. */
-  readonly #waiting = new Set<AbortController>();
 
   constructor(service: Service, options: ApiOptions) {
     this.#service = service;
     this.#options = options;
-    options.stopping.addEventListener('abort', () => {
-      for (const call of this.#waiting) call.abort();
-    });
   }
 
   for(route: Route): Handler {
-    const { directory, metrics } = this.#service;
+    const { directory, metrics, health } = this.#service;
     return async (context) => {
       const began = performance.now();
       const request_id = readRequestId(context);
@@ -80,6 +77,7 @@ export class Handlers {
       } catch (error) {
         refusal = asRefusal(error, request_id);
         if (refusal.kind === 'internal') fault = error;
+        if (error instanceof StoreUnavailable) health.noteOutage(error);
         response = refused(refusal, headers);
       }
       const [{ method, path }, { status }, ms] = [context.req, response, performance.now() - began];
@@ -93,35 +91,17 @@ export class Handlers {
   }
 
   async #call(route: Route, caller: Caller, context: Context): Promise<unknown> {
-    route.admit?.(this.#service, caller);
+    if (route.action) authorize(caller, route.action);
     const bytes = route.body && (await readBytes(context, route.bodyLimit));
-    let wait: AbortController | undefined;
-    try {
-      return await route.handle({
-        service: this.#service,
-        caller,
-        context,
-        param: (name) => context.req.param(name) ?? '',
-        query: route.query && readQuery(route.query, context),
-        body: route.body && bytes && readBody(route.body, bytes),
-        idempotency: route.appends && bytes && readIdempotency(context, bytes),
-        signal: () => {
-          wait = this.#untilGone(context);
-          return wait.signal;
-        },
-      });
-    } finally {
-      // A stream goes on after its handler has returned.
-      if (wait && !route.streams) this.#waiting.delete(wait);
-    }
-  }
-
-  #untilGone({ req }: Context): AbortController {
-    const call = new AbortController();
-    this.#waiting.add(call);
-    call.signal.addEventListener('abort', () => this.#waiting.delete(call));
-    req.raw.signal.addEventListener('abort', () => call.abort());
-    if (this.#options.stopping.aborted || req.raw.signal.aborted) call.abort();
-    return call;
+    return route.handle({
+      service: this.#service,
+      caller,
+      context,
+      param: (name) => context.req.param(name) ?? '',
+      query: route.query && readQuery(route.query, context),
+      body: route.body && bytes && readBody(route.body, bytes),
+      idempotency: route.appends && bytes && readIdempotency(context, bytes),
+      signal: () => AbortSignal.any([context.req.raw.signal, this.#options.stopping]),
+    });
   }
 }

@@ -7,7 +7,7 @@ import { inMib, LIMITS } from '../format/limits.ts';
 import { describeFaults } from '../format/read/schema-faults.ts';
 import { sha256 } from '../host/crypto.ts';
 import { readAtMost } from '../host/read-at-most.ts';
-import type { Idempotency } from '../service/runs/commands.ts';
+import type { Idempotency } from '../service/runs/commit.ts';
 import type { Route } from './route.ts';
 
 /** The engine holds the value itself to its limit. This leaves room for the rest of the request. */

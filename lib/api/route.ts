@@ -1,8 +1,9 @@
 import type { Context } from 'hono';
 import type * as z from 'zod';
+import type { ScopeAction } from '../protocol/access/authorize.ts';
 import type { Page } from '../protocol/paging.ts';
 import type { Caller } from '../service/access/caller.ts';
-import type { Idempotency } from '../service/runs/commands.ts';
+import type { Idempotency } from '../service/runs/commit.ts';
 import type { Service } from '../service/service.ts';
 
 export interface Call<Query, Body> {
@@ -28,8 +29,8 @@ export interface Route<Query = unknown, Body = unknown> {
   status?: 201;
   /** Where that of an input or an answer is too little. */
   bodyLimit?: { bytes: number; refusal: string };
-  /** Refuses a caller before the body is read. */
-  admit?(service: Service, caller: Caller): void;
+  /** Also checked before the body is read, where that may be large. */
+  action?: ScopeAction;
   /** It adds to a run's log: it takes an Idempotency-Key, and its caller is checked inside the write. */
   appends?: true;
   /** Its reply is server-sent events. */
@@ -44,9 +45,13 @@ export const route = <Query = undefined, Body = undefined>(definition: Route<Que
 export const json = (value: unknown, status = 200, headers?: Record<string, string>): Response =>
   new Response(JSON.stringify(value), { status, headers: { 'content-type': 'application/json', ...headers } });
 
-export function paged({ items, next }: Page<unknown>, context: Context): Response {
-  if (next === null) return json(items);
+/** The header that leads to a list's next page, if it has one. */
+export function nextPageLink(next: string | null, context: Context): Record<string, string> {
+  if (next === null) return {};
   const url = new URL(context.req.url);
   url.searchParams.set('cursor', next);
-  return json(items, 200, { link: `<${url.pathname}${url.search}>; rel="next"` });
+  return { link: `<${url.pathname}${url.search}>; rel="next"` };
 }
+
+export const paged = ({ items, next }: Page<unknown>, context: Context): Response =>
+  json(items, 200, nextPageLink(next, context));

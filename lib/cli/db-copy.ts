@@ -4,7 +4,7 @@ import { Refusal } from '../engine/refusal.ts';
 import { withCommas } from '../format/limits.ts';
 import { expandHome } from '../host/paths.ts';
 import { loadConfig } from '../server/config.ts';
-import { type Copied, copyStore } from '../service/copy.ts';
+import { type Copied, copyStore } from '../service/copy/copy-store.ts';
 import { type Backend, describeBackend, openStore } from '../store/open.ts';
 import { DATABASE_FILE } from '../store/sqlite/database-file.ts';
 import { print, tell } from './output.ts';

@@ -2,9 +2,10 @@ import type { Procedure } from '../format/procedure.ts';
 import { isObject } from '../format/values.ts';
 import { quote } from '../format/wording.ts';
 import type { Actor, Inherited } from './log/events.ts';
-import type { Approval } from './outcome-schema.ts';
+import type { Approval, PauseOf } from './outcome-schema.ts';
 import { Refusal } from './refusal.ts';
 import type { Run } from './run.ts';
+import type { Visit } from './steps/behaviour.ts';
 
 /** Who is looking at a run. In a folder there is only ever one person. */
 export type Viewer = { actor: Actor; reviews: boolean } | 'alone';
@@ -25,7 +26,7 @@ function whyBarred(viewer: Viewer, run: Run): string | undefined {
 
 const needs = (run: Run): string => `Step ${quote(run.step)} needs approval by a second person`;
 
-export function approvalFor(viewer: Viewer | undefined, run: Run): Approval {
+function approvalFor(viewer: Viewer | undefined, run: Run): Approval {
   const why = viewer && whyBarred(viewer, run);
   const requested_by = run.starter;
   if (viewer === 'alone') return { requested_by, from: 'nobody', message: `${needs(run)}, and ${why}.` };
@@ -39,10 +40,25 @@ export function approvalFor(viewer: Viewer | undefined, run: Run): Approval {
   return { requested_by, from: 'another', message };
 }
 
-export function assertApprover(viewer: Viewer, run: Run, attribution: unknown): void {
+/** Who may answer a pause, where that is not everyone who may act on the run. */
+export function pauseControls(
+  { procedure, run }: Visit,
+  viewer: Viewer | undefined,
+): Pick<PauseOf<'decision'>, 'approval' | 'executor'> | undefined {
+  if (procedure.approvals.has(run.step)) return { approval: approvalFor(viewer, run) };
+  return procedure.forWorkers && run.delegated ? { executor: 'worker' } : undefined;
+}
+
+/** Why this answer to an approval does not count, if so. */
+export function approvalFault(viewer: Viewer, run: Run, attribution: unknown): string | undefined {
   const claimsModel = isObject(attribution) && (attribution.resolver !== 'manual' || attribution.reviewed);
   const why = whyBarred(viewer, run) ?? (claimsModel && 'no model may answer it, reviewed or not');
-  if (why) throw new Refusal('forbidden', `${needs(run)}, and ${why}.`, { location: run.step });
+  return why ? `${needs(run)}, and ${why}.` : undefined;
+}
+
+export function assertApprover(viewer: Viewer, run: Run, attribution: unknown): void {
+  const fault = approvalFault(viewer, run, attribution);
+  if (fault) throw new Refusal('forbidden', fault, { location: run.step });
 }
 
 export function assertNoneInherited({ approvals }: Procedure, inherited: readonly Inherited[]): void {

@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../format/limits.ts';
 import { choice, decision, end, NOUL, procedureOf, router, SCORE, script, task } from '../format/testing/skills.ts';
-import { unseal } from './log/chain.ts';
-import { buildHistory } from './log/history.ts';
-import { needsHistory, outcomeOf } from './outcome.ts';
+import { fold } from './log/fold.ts';
+import { getOutcome, needsHistory } from './outcome.ts';
 import { replySchema } from './outcome-schema.ts';
-import { fold, isOver } from './run.ts';
+import { isOver } from './run.ts';
 import { AT, Driver, IDENTITY, REVIEWER, refusalOf, STARTER } from './testing/driver.ts';
 
 const support = procedureOf(
@@ -91,7 +90,7 @@ describe('the five kinds of step', () => {
       references: [{ uri: 'demo/references/help.md', description: 'Help.' }],
       answer: { reply: 'hi' },
     };
-    expect(buildHistory(driver.log)).toEqual([
+    expect(driver.history).toEqual([
       {
         step: 'triage',
         kind: 'decision',
@@ -125,8 +124,7 @@ describe('the five kinds of step', () => {
         end(),
       ]),
     );
-    const view = () =>
-      outcomeOf(driver.procedure, driver.run, false, { defaultTimeout: 60, history: buildHistory(driver.log) });
+    const view = () => getOutcome(driver.procedure, driver.run, false, { defaultTimeout: 60, history: driver.history });
     expect([needsHistory(driver.procedure, driver.run), view().history]).toEqual([false, undefined]);
     driver.answer({ x: true });
     expect([needsHistory(driver.procedure, driver.run), view().history]).toMatchObject([true, [{ step: 'a' }]]);
@@ -369,7 +367,7 @@ describe("keys that JavaScript's objects already have", () => {
     ).toBe('review');
     driver.answer({});
     driver.answer({ toJSON: 'x' });
-    const { state } = outcomeOf(procedure, fold(procedure, IDENTITY, driver.sealed.map(unseal)), false, {});
+    const { state } = getOutcome(procedure, fold(procedure, IDENTITY, driver.sealed).run, false, {});
     expect(JSON.stringify(state)).toBe('{"constructor":"toString","valueOf":{"__proto__":1}}');
   });
 });

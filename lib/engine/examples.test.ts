@@ -5,7 +5,6 @@ import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { EXAMPLES, readExample, sha256, valid } from '../format/testing/skills.ts';
 import { validateSkill } from '../format/validate.ts';
-import { buildHistory } from './log/history.ts';
 import { Driver, REVIEWER } from './testing/driver.ts';
 
 let workdir = '';
@@ -45,9 +44,7 @@ function play(name, input, answers) {
     }
   }
   expect(unused).toEqual([]);
-  const path = buildHistory(driver.log)
-    .filter(({ kind }) => kind !== 'router')
-    .map(({ step }) => step);
+  const path = driver.history.filter(({ kind }) => kind !== 'router').map(({ step }) => step);
   return { ...driver.reply, path, keys: Object.fromEntries(driver.run.state) };
 }
 

@@ -3,8 +3,10 @@ import { didYouMean, quote, quoteAll } from '../format/wording.ts';
 import { getRequesterIds } from './approvals.ts';
 import type { Start } from './commands.ts';
 import type { Entry, Inherited } from './log/events.ts';
+import { condensePayload } from './log/expand.ts';
+import { applyEntry, runBefore } from './log/fold.ts';
 import { Refusal } from './refusal.ts';
-import { applyEntry, fold, type Run } from './run.ts';
+import type { Run } from './run.ts';
 
 export interface ForkPoint {
   at: string;
@@ -15,16 +17,16 @@ export interface ForkPoint {
 /** The steps that a log has completed, as a fork of it holds them. */
 export const inheritedSteps = (log: readonly Entry[]): Inherited[] =>
   log.flatMap((entry): Inherited[] => {
-    const { step, actor, at } = entry;
-    if (entry.type === 'inherited') return [{ type: 'inherited', step, payload: entry.payload }];
-    return entry.type === 'step' ? [{ type: 'inherited', step, payload: { ...entry.payload, actor, at } }] : [];
+    if (entry.type !== 'step' && entry.type !== 'inherited') return [];
+    const { actor, at, ...completion } = { actor: entry.actor, at: entry.at, ...entry.payload };
+    return [{ type: 'inherited', step: entry.step, payload: { ...condensePayload(completion), actor, at } }];
   });
 
 /** Each time that a run came to a step: the step, and the run's version on arrival. */
 function listArrivals(procedure: Procedure, parent: Run, log: readonly Entry[]): { step: string; version: number }[] {
-  const run = fold(procedure, parent, log.slice(0, 1));
-  const arrivals = [{ step: run.step, version: run.version }];
-  for (const entry of log.slice(1)) {
+  const run = runBefore(parent, log[0]);
+  const arrivals = [];
+  for (const entry of log) {
     applyEntry(procedure, run, entry);
     if (run.arrivedAt === entry.seq) arrivals.push({ step: run.step, version: run.version });
   }

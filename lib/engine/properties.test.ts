@@ -2,11 +2,11 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { getInputs, getOutputs, getSuccessors } from '../format/steps.ts';
 import { sha256, skillOf, validate } from '../format/testing/skills.ts';
-import { findBreak, unseal } from './log/chain.ts';
+import { findBreak } from './log/chain.ts';
 import { eventSchema } from './log/events.ts';
-import { buildHistory } from './log/history.ts';
+import { fold } from './log/fold.ts';
 import { replySchema } from './outcome-schema.ts';
-import { fold, isOver } from './run.ts';
+import { isOver } from './run.ts';
 import { Driver, IDENTITY } from './testing/driver.ts';
 import { generatedInput, generatedMoves, generatedSteps, move } from './testing/generated.ts';
 
@@ -49,7 +49,7 @@ function play({ procedure, input, delegate, moves }, afterEach = () => {}) {
   return driver;
 }
 
-test('a sound graph validates exactly when no path through it lacks a key', () => {
+test('a sound graph validates exactly when no path through it lacks a key', async () => {
   const seen = { valid: 0, looping: 0, lacking: 0, unsound: 0 };
   const property = fc.property(generatedSteps, (steps) => {
     const { issues, procedure } = validate(skillOf(steps));
@@ -62,15 +62,15 @@ test('a sound graph validates exactly when no path through it lacks a key', () =
     if (procedure && steps.some((step) => getSuccessors(step).some((next) => next !== 'end' && next <= step.name)))
       seen.looping++;
   });
-  fc.assert(property, { seed: SEED, numRuns: 600 });
+  await fc.assert(property, { seed: SEED, numRuns: 600 });
   for (const [sort, count] of Object.entries(seen)) expect(count, sort).toBeGreaterThan(40);
 });
 
-test('what validates never fails for a missing key, and its log folds back to its run', () => {
+test('what validates never fails for a missing key, and its log folds back to its run', async () => {
   const seen = new Set();
   const property = fc.property(generatedRun, (generated) => {
     const driver = play(generated, ({ procedure, run, sealed, reply }) => {
-      expect(fold(procedure, IDENTITY, JSON.parse(JSON.stringify(sealed)).map(unseal))).toEqual({
+      expect(fold(procedure, IDENTITY, JSON.parse(JSON.stringify(sealed))).run).toEqual({
         ...run,
         state: new Map(run.state),
       });
@@ -78,17 +78,17 @@ test('what validates never fails for a missing key, and its log folds back to it
       expect(reply.missing ?? []).toEqual([]);
     });
     expect(driver.log.find((entry) => !eventSchema.safeParse(entry).success)).toBeUndefined();
-    expect(buildHistory(driver.log)).toHaveLength(driver.run.historyLength);
+    expect(driver.history).toHaveLength(driver.run.historyLength);
     expect(findBreak(IDENTITY, driver.sealed, sha256)).toBeUndefined();
     for (const met of [...driver.types, driver.status]) seen.add(met);
   });
-  fc.assert(property, { seed: SEED, numRuns: 150 });
+  await fc.assert(property, { seed: SEED, numRuns: 150 });
   expect([...seen]).toEqual(
     expect.arrayContaining(['proposal', 'claim', 'failure', 'retry', 'done', 'failed', 'cancelled']),
   );
 });
 
-test('tampering breaks the chain at the entry touched', () => {
+test('tampering breaks the chain at the entry touched', async () => {
   const flip = (text, die) => {
     const at = die % text.length;
     return text.slice(0, at) + (text[at] === '0' ? '1' : '0') + text.slice(at + 1);
@@ -105,5 +105,5 @@ test('tampering breaks the chain at the entry touched', () => {
     ];
     for (const log of tampered) expect(findBreak(IDENTITY, log, sha256)).toBe(seq);
   });
-  fc.assert(property, { seed: SEED, numRuns: 40 });
+  await fc.assert(property, { seed: SEED, numRuns: 40 });
 });

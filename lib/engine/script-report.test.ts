@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../format/limits.ts';
 import { end, procedureOf, router, script, task } from '../format/testing/skills.ts';
-import { buildHistory } from './log/history.ts';
 import { readStepTimeout } from './step-timeout.ts';
 import { Driver, REVIEWER, refusalOf, STARTER, WORKER } from './testing/driver.ts';
 
@@ -20,7 +19,7 @@ describe("a script's result", () => {
       done: true,
       steps: [{ seconds: 0.5 }, { to: 'end' }],
     });
-    expect(buildHistory(driver.log)[0]).toMatchObject({
+    expect(driver.history[0]).toMatchObject({
       kind: 'execution',
       result: { n: 1 },
       seconds: 0.5,
@@ -90,7 +89,7 @@ describe('retries', () => {
     expect(driver.retry().paused).toBe('execute');
     driver.answer(FINISH);
     expect(driver.types).toEqual(['start', 'claim', 'failure', 'retry', 'claim', 'step', 'step', 'step']);
-    expect(buildHistory(driver.log)[0]).toMatchObject({
+    expect(driver.history[0]).toMatchObject({
       kind: 'error',
       step_kind: 'execution',
       result: { kind: 'script_failed', exit_code: 2, stderr: 'boom' },

@@ -5,6 +5,7 @@ import type { StepOf } from '../format/schema.ts';
 import { isObject, type Json, type JsonObject } from '../format/values.ts';
 import { type Event, type Failure, jsonObjectSchema, REPORTED_FAILURES } from './log/events.ts';
 import { Refusal } from './refusal.ts';
+import { completed, failed } from './steps/behaviour.ts';
 import { findMismatch, type Mismatch, MOST_FAULTS_NAMED, shapeOfFields } from './values/fit.ts';
 import { checkJson } from './values/json.ts';
 
@@ -58,20 +59,17 @@ function findOutputMismatch(step: StepOf<'execution'>, output: JsonObject): Mism
 }
 
 /** Output that does not fit is the script's fault and not the caller's, so it fails the step. */
-export function recordScript(step: StepOf<'execution'>, input: JsonObject, answer: Json): Event {
+export function recordScript(step: StepOf<'execution'>, answer: Json): Event {
   const report = readReport(step, answer);
-  const failed = (failure: Omit<Failure, 'resumable'>): Event => ({
-    type: 'failure',
-    step: step.name,
-    payload: { step_kind: 'execution', input, failure: { ...failure, script: step.script, resumable: true } },
-  });
+  const fail = (failure: Omit<Failure, 'resumable'>): Event =>
+    failed(step, { ...failure, script: step.script, resumable: true });
 
   if ('error' in report) {
     const message = report.message?.slice(0, LONGEST_MESSAGE) || `${step.script} failed: ${report.error}.`;
-    return failed({ ...report, message, ...(report.stderr && { stderr: tail(report.stderr, LIMITS.stderrBytes) }) });
+    return fail({ ...report, message, ...(report.stderr && { stderr: tail(report.stderr, LIMITS.stderrBytes) }) });
   }
   const { output, ...rest } = report;
-  const misfit = findOutputMismatch(step, output);
-  if (misfit) return failed({ error: 'invalid_output', ...misfit, ...rest });
-  return { type: 'step', step: step.name, payload: { kind: 'execution', input, result: output, ...rest } };
+  const mismatch = findOutputMismatch(step, output);
+  if (mismatch) return fail({ error: 'invalid_output', ...mismatch, ...rest });
+  return completed(step, { result: output, ...rest });
 }

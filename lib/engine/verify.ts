@@ -1,17 +1,22 @@
 import { LIMITS } from '../format/limits.ts';
 import type { Procedure } from '../format/procedure.ts';
 import type { Sha256 } from '../format/revision.ts';
-import { branchFor, getOutputs } from '../format/steps.ts';
-import { type Json, type JsonObject, own } from '../format/values.ts';
+import { getReadKeys } from '../format/steps.ts';
 import { quote } from '../format/wording.ts';
 import type { Command } from './commands.ts';
 import { advance, start } from './engine.ts';
 import { inheritedSteps } from './fork.ts';
-import { findBreak, type RunIdentity, type SealedEntry, unseal } from './log/chain.ts';
-import { type Entry, type Event, eventSchema, REPORTED_FAILURES, stampSchema } from './log/events.ts';
+import { findBreak, payloadLength, type RunIdentity, type SealedEntry, unseal } from './log/chain.ts';
+import { type Entry, type Event, eventSchema, type Inherited, REPORTED_FAILURES, stampSchema } from './log/events.ts';
+import { expandEvent } from './log/expand.ts';
+import { applyEntry, runBefore } from './log/fold.ts';
 import { ENTRIES_TO_RECOVER } from './log/recorder.ts';
-import { applyEntry, blankRun, getLease, inputsFor, isOver, producedBy, type Run } from './run.ts';
-import { findMismatch, shapeOfFields, shapeOfQuestions } from './values/fit.ts';
+import { FIRST_RULES } from './log/rules.ts';
+import { Refusal } from './refusal.ts';
+import { getLease, inputsFor, isOver, type Run } from './run.ts';
+import { failed } from './steps/behaviour.ts';
+import { behaviourFor, waitingBehaviour } from './steps.ts';
+import { isSameJson } from './values/equal.ts';
 
 export interface LogFault {
   /** The number of the first entry that is wrong. */
@@ -21,7 +26,7 @@ export interface LogFault {
 
 export type Verdict = { fault: LogFault } | { fault?: undefined; run: Run; log: Entry[] };
 
-/** Checks a log's chain; then gives the engine each answer again, and checks that it writes what the log says. */
+/** Checks a log's chain; then gives the engine each answer again, and checks that it writes what the log says, by each entry's own rules. */
 export function verifyLog(
   procedure: Procedure,
   identity: RunIdentity,
@@ -36,35 +41,43 @@ export function verifyLog(
   }
   let entry = 0;
   try {
-    const log = sealed.map((stored, seq) => {
-      entry = seq;
-      return opened(stored, seq);
-    });
+    const log: Entry[] = [];
+    for (const stored of sealed) {
+      log.push(readEntry(stored, log));
+      entry++;
+    }
     entry = 0;
-    const [first] = log;
-    if (first?.type !== 'start') throw new Error('The log does not open with its start.');
-    const run = blankRun(identity, first.actor, first.at, first.hash);
+    if (log[0]?.type !== 'start') throw new Error('The log does not open with its start.');
+    const run = runBefore(identity, log[0]);
     while (entry < log.length) {
-      for (const due of dueNext(procedure, run, log, sha256)) {
+      for (const event of expectedEvents(procedure, run, log, sha256)) {
         const found = log[entry];
-        if (!found) throw new Error(`The log stops short: ${described(due)} is due here.`);
-        if (gistOf(found) !== gistOf(due)) throw new Error(mismatch(found, due));
-        if (found.type === 'inherited') assertInheritable(procedure, run, found);
+        if (!found) throw new Error(`The log stops short: ${described(event)} is due here.`);
+        if (event.type === 'inherited') assertInheritable(procedure, run, event);
+        const expected = found.rules === FIRST_RULES ? expandEvent(procedure, run.state, event) : event;
+        if (!isSameJson(comparable(found), comparable(expected))) throw new Error(mismatch(found, expected));
         applyEntry(procedure, run, found);
         if (isTakenOver(found) && !isTakenOver(log[entry + 1])) assertForkPoint(procedure, run);
         entry++;
       }
     }
-    return { run, log };
+    return { run: { ...run, logLength: payloadLength(sealed) }, log };
   } catch (error) {
-    return { fault: { entry, message: `The run did not follow its procedure. ${(error as Error).message}` } };
+    const { message } = error as Error;
+    const isNewer = error instanceof Refusal && error.kind === 'not_supported';
+    return { fault: { entry, message: isNewer ? message : `The run did not follow its procedure. ${message}` } };
   }
 }
 
-function opened(stored: SealedEntry, seq: number): Entry {
+const SALTED = /^\{"salt":"[0-9a-f]{32}"/;
+
+function readEntry(stored: SealedEntry, before: readonly Entry[]): Entry {
   const entry = unseal(stored);
-  if (!eventSchema.safeParse(entry).success || !stampSchema.safeParse(entry).success || entry.seq !== seq)
+  if (!eventSchema.safeParse(entry).success || !stampSchema.safeParse(entry).success || entry.seq !== before.length)
     throw new Error('This is no entry that the engine writes.');
+  if (entry.rules < (before.at(-1)?.rules ?? FIRST_RULES))
+    throw new Error('It claims older rules than the entry before it.');
+  if (entry.rules > FIRST_RULES && !SALTED.test(stored.payload)) throw new Error('Its payload has no salt.');
   return entry;
 }
 
@@ -76,17 +89,16 @@ const mismatch = (found: Event, due: Event): string =>
     : `The log has ${described(found)}, where ${described(due)} is due.`;
 
 /** A failure's wording is left out, so that a later release can put it better and still verify old logs. */
-const gistOf = ({ type, step, payload }: Event): string =>
-  JSON.stringify([
-    type,
-    step,
-    'failure' in payload ? { ...payload, failure: { ...payload.failure, message: '' } } : payload,
-  ]);
+const comparable = ({ type, step, payload }: Event): unknown => [
+  type,
+  step,
+  'failure' in payload ? { ...payload, failure: { ...payload.failure, message: '' } } : payload,
+];
 
 /** What the engine writes for the call that the log's next entry stands for. */
-function dueNext(procedure: Procedure, run: Run, log: readonly Entry[], sha256: Sha256): readonly Event[] {
+function expectedEvents(procedure: Procedure, run: Run, log: readonly Entry[], sha256: Sha256): readonly Event[] {
   const entry = log[run.version] as Entry;
-  const context = { actor: entry.actor, at: entry.at, sha256 };
+  const context = { actor: entry.actor, at: entry.at, sha256, newSalt: () => '' };
   if (entry.type === 'start' && run.version === 0) {
     const end = log.findIndex(({ type }, seq) => seq > 0 && type !== 'inherited');
     const inherited = entry.payload.parent ? inheritedSteps(log.slice(1, end < 0 ? undefined : end)) : [];
@@ -95,14 +107,12 @@ function dueNext(procedure: Procedure, run: Run, log: readonly Entry[], sha256: 
   if (entry.type === 'failure' && entry.payload.failure.error !== 'lease_lapsed') {
     // What was reported is not kept whole, so it cannot be given again.
     assertMayFail(procedure, run, entry);
-    const step = procedure.step(run.step);
-    const payload = { step_kind: step.kind, input: inputsFor(step, run), failure: entry.payload.failure };
-    return [{ type: 'failure', step: step.name, payload }];
+    return [failed(procedure.step(run.step), entry.payload.failure)];
   }
-  return advance(procedure, run, commandBehind(entry, run), context).entries;
+  return advance(procedure, run, commandBehind(procedure, run, entry), context).entries;
 }
 
-function commandBehind(entry: Entry, run: Run): Command {
+function commandBehind(procedure: Procedure, run: Run, entry: Entry): Command {
   const answering = { type: 'answer', version: run.version, step: entry.step, claim: false } as const;
   switch (entry.type) {
     case 'claim':
@@ -115,14 +125,8 @@ function commandBehind(entry: Entry, run: Run): Command {
     case 'proposal':
       return { ...answering, answer: entry.payload.answers, attribution: entry.payload.attribution };
     case 'step': {
-      const { kind, result, attribution, approval, seconds, host } = entry.payload;
-      if (kind === 'execution') {
-        const answer = { output: result, seconds, host } as JsonObject;
-        return { ...answering, version: getLease(run)?.version ?? run.version, answer };
-      }
-      const answer = kind === 'decision' ? result.answers : result.answer;
-      const claimed = run.phase.kind === 'review' ? undefined : attribution;
-      return { ...answering, answer, attribution: claimed, comment: approval?.comment };
+      const answer = waitingBehaviour(procedure.step(run.step)).answerBehind(entry.payload, run);
+      return { ...answering, ...answer, comment: entry.payload.approval?.comment };
     }
     default:
       throw new Error(`${described(entry)} belongs at the start of a log.`);
@@ -151,16 +155,16 @@ function assertForkPoint({ approvals }: Procedure, { parent, step }: Run): void 
 }
 
 /** A fork's own log must show that the steps it took over lead to where it starts. */
-function assertInheritable(procedure: Procedure, run: Run, entry: Extract<Entry, { type: 'inherited' }>): void {
+function assertInheritable(procedure: Procedure, run: Run, { step: name, payload }: Inherited): void {
   const step = procedure.step(run.step);
-  const { kind, input, result } = entry.payload;
-  const read = inputsFor(step, run);
-  const fits = (): boolean => {
-    if (step.kind === 'end') return false;
-    if (step.kind === 'router') return result.to === own(step.branches, branchFor(read[step.branch_on] as Json));
-    const shape = step.kind === 'decision' ? shapeOfQuestions(step.questions) : shapeOfFields(getOutputs(step));
-    return !findMismatch(producedBy(step, result), shape, 'The result');
-  };
-  if (entry.step !== step.name || kind !== step.kind || JSON.stringify(input) !== JSON.stringify(read) || !fits())
+  const behaviour = behaviourFor(step);
+  const { actor: _actor, at: _at, ...completion } = payload;
+  const isPossible = (): boolean =>
+    behaviour.awaits === null
+      ? step !== procedure.end && isSameJson(completion, behaviour.pass(step, inputsFor(step, run)).payload)
+      : payload.kind === step.kind &&
+        isSameJson(payload.inputs?.toSorted(), getReadKeys(step).sort()) &&
+        behaviour.accepts(step, payload.result);
+  if (name !== step.name || !isPossible())
     throw new Error(`The step that it inherits is not one that ${quote(step.name)} could have made.`);
 }

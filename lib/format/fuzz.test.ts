@@ -75,11 +75,11 @@ function edited(original, edits) {
 
 test.each(['billing-support', 'expense-approval', 'incident-response'])(
   'a spoilt %s gives a procedure or an error, with every issue inside its file',
-  (name) => {
+  async (name) => {
     const folder = readExample(name);
     const skillMd = folder.files.find(({ path }) => path === 'SKILL.md');
     const original = Buffer.from(skillMd.bytes).toString();
-    fuzz(
+    await fuzz(
       EDITS,
       (edits) => {
         const text = edited(original, edits);
@@ -96,8 +96,8 @@ test.each(['billing-support', 'expense-approval', 'incident-response'])(
   },
 );
 
-test('any YAML gives an issue, or a value that JSON keeps whole', () => {
-  fuzz(YAML, (text) => {
+test('any YAML gives an issue, or a value that JSON keeps whole', async () => {
+  await fuzz(YAML, (text) => {
     const result = parseSection({ text: `a: &a {b: c}\nd: ${text}\n`, firstLine: 1 }, '$', 'invalid_body_yaml');
     if ('kind' in result) expect(result.message).not.toMatch(/undefined|is not a function|call stack/);
     else expect(JSON.parse(JSON.stringify(result.value))).toEqual(result.value);
@@ -116,8 +116,8 @@ const TEMPLATE = textOf(
   'constructor',
 );
 
-test('a template loses nothing but doubled braces, and what is inserted is never expanded', () => {
-  fuzz(TEMPLATE, (text) => {
+test('a template loses nothing but doubled braces, and what is inserted is never expanded', async () => {
+  await fuzz(TEMPLATE, (text) => {
     const template = parseTemplate(text);
     const single = (written) => written.replace(/([{}])\1+/g, '$1');
     expect(single(renderTemplate(template, {}).text)).toBe(single(text));
@@ -125,10 +125,10 @@ test('a template loses nothing but doubled braces, and what is inserted is never
   });
 });
 
-test('a format either does not suit its value, or fills its width', () => {
+test('a format either does not suit its value, or fills its width', async () => {
   const spec = fc.tuple(textOf(...'<>^=+- *😀'), fc.nat(30), textOf(...',_.019sdfeEgG%xob'));
   const value = fc.oneof(fc.double({ noNaN: true, noDefaultInfinity: true }), fc.maxSafeInteger(), textOf('a', '😀'));
-  fuzz(fc.tuple(spec, value), ([[before, width, after], given]) => {
+  await fuzz(fc.tuple(spec, value), ([[before, width, after], given]) => {
     const text = applySpec(given, before.slice(0, 2) + width + after.slice(0, 3));
     if (text === undefined) return;
     expect([...text].length).toBeGreaterThanOrEqual(width);
@@ -136,8 +136,8 @@ test('a format either does not suit its value, or fills its width', () => {
   });
 });
 
-test('paths that pass stay inside the folder, and none lies under another', () => {
-  fuzz(fc.array(textOf('a', 'a', '/', '/', '.', '..', '-', '\\', 'c:', '\0'), { maxLength: 4 }), (all) => {
+test('paths that pass stay inside the folder, and none lies under another', async () => {
+  await fuzz(fc.array(textOf('a', 'a', '/', '/', '.', '..', '-', '\\', 'c:', '\0'), { maxLength: 4 }), (all) => {
     const paths = [...new Set(all)].filter((path) => !pathFault(path));
     for (const path of paths) expect(new URL(`./${path}`, 'file:///skill/').pathname).toBe(`/skill/${path}`);
     const refused = checkFiles(paths.map((path) => ({ path, bytes: new Uint8Array(), mode: 0 })));

@@ -14,8 +14,9 @@ export const LIMITS = {
   valueBytes: 16 * MIB,
   jsonDepth: 100,
   logEntries: 10_000,
-  /** Half of the longest string that V8 can hold, so that a run's record can be one. */
   logBytes: 256 * MIB,
+  /** A history that is not streamed, such as a decision's. Half of the longest string that V8 can hold. */
+  historyBytes: 256 * MIB,
   /** With an approval, or as the reason for a cancellation. */
   commentLength: 2_000,
   stderrBytes: 64 * 1024,

@@ -3,7 +3,7 @@ import { fileStem } from './files.ts';
 import type { Frontmatter } from './read/frontmatter.ts';
 import { readText } from './read/text.ts';
 import type { Body, Step, StepOf } from './schema.ts';
-import { canonicalBranch, getResources, keyTypes } from './steps.ts';
+import { canonicalBranch, entriesOfKind, getResources, keyTypes } from './steps.ts';
 import { parseTemplate, renderTemplate, type Template } from './template/template.ts';
 import type { JsonObject } from './values.ts';
 
@@ -19,14 +19,12 @@ export type WorkingStep = StepOf<'decision' | 'execution' | 'client_task'>;
 
 export function define(frontmatter: Frontmatter, body: Body): Definition {
   const types = keyTypes(body.steps);
-  const steps = body.steps.map((step) => {
-    if (step.kind !== 'router') return step;
-    const branches = Object.entries(step.branches).map(([key, to]) => [
-      canonicalBranch(key, types.get(step.branch_on)),
-      to,
-    ]);
-    return { ...step, branches: Object.fromEntries(branches) };
-  });
+  const steps = [...body.steps];
+  for (const [index, router] of entriesOfKind(steps, 'router')) {
+    const type = types.get(router.branch_on);
+    const branches = Object.entries(router.branches).map(([key, to]) => [canonicalBranch(key, type), to]);
+    steps[index] = { ...router, branches: Object.fromEntries(branches) };
+  }
   return { frontmatter, ...body, steps };
 }
 
@@ -59,7 +57,7 @@ export class Procedure {
       version: frontmatter.metadata['aip-version'],
     };
     this.start = steps[0] as WorkingStep;
-    this.end = steps.find((step) => step.kind === 'end') as StepOf<'end'>;
+    this.end = entriesOfKind(steps, 'end')[0]?.[1] as StepOf<'end'>;
     this.approvals = new Set(approvalSteps(frontmatter.metadata));
     this.forWorkers = isForWorkers(frontmatter.metadata);
     this.#steps = new Map(steps.map((step) => [step.name, step]));

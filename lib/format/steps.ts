@@ -1,77 +1,55 @@
-import type { Path } from './issues.ts';
-import type { Field, Question, Step, StepOf } from './schema.ts';
-import { type Json, own, readBoolean, readNumber, type ValueType } from './values.ts';
+/** What any step declares, whatever its kind. */
+import type { Field, Question, Step, StepKind, StepOf } from './schema.ts';
+import { clientTask } from './steps/client-task.ts';
+import { decision } from './steps/decision.ts';
+import { end } from './steps/end.ts';
+import { execution } from './steps/execution.ts';
+import { router } from './steps/router.ts';
+import type { Exit, Read, Resource, StepShape } from './steps/shape.ts';
+import type { ValueType } from './values.ts';
 
-const ANSWER_TYPES = { noul: 'boolean', choice: 'string', score: 'integer' } as const;
+export { answersTo, getThreshold } from './steps/decision.ts';
+export { isAgentStep } from './steps/execution.ts';
+export { branchFor, canonicalBranch } from './steps/router.ts';
 
-/** A noul's threshold is a margin around 0.5; the others' is a confidence. */
-const DEFAULT_THRESHOLDS = { noul: 0.15, choice: 0.6, score: 0.6 } as const;
+const SHAPES: { [Kind in StepKind]: StepShape<StepOf<Kind>> } = {
+  decision,
+  execution,
+  client_task: clientTask,
+  router,
+  end,
+};
 
-export const getThreshold = (step: StepOf<'decision'>, name: string, question: Question): number =>
-  own(step.thresholds, name) ?? DEFAULT_THRESHOLDS[question.type];
+export const STEP_KINDS = Object.keys(SHAPES) as [StepKind, ...StepKind[]];
 
-/** Every value that answers a question. */
-export function answersTo(question: Question): Json[] {
-  if (question.type === 'noul') return [true, false];
-  return question.type === 'choice' ? Object.keys(question.criteria) : question.criteria.map((_, level) => level);
-}
+const shapeFor = ({ kind }: Pick<Step, 'kind'>): StepShape<Step> => SHAPES[kind];
 
-export const getInputs = (step: Step): readonly Field[] => (step.kind === 'router' ? [] : step.inputs);
-
-/** The keys that a step adds to the state. */
-export function getOutputs(step: Step): readonly Field[] {
-  if (step.kind !== 'decision') return 'outputs' in step ? step.outputs : [];
-  return Object.entries(step.questions).map(([name, { type }]) => ({ name, type: ANSWER_TYPES[type] }));
-}
-
-/** The ways out of a step. Only a router's have a value. */
-export function getExits(step: Step): { value: string | null; to: string }[] {
-  if (step.kind === 'end') return [];
-  if (step.kind !== 'router') return [{ value: null, to: step.inputs_to }];
-  return Object.entries(step.branches).map(([value, to]) => ({ value, to }));
-}
-
+export const completedBy = (step: Pick<Step, 'kind'>): StepShape<Step>['completedBy'] => shapeFor(step).completedBy;
+export const getInputs = (step: Step): readonly Field[] => shapeFor(step).inputs(step);
+export const getBranchKey = (step: Step): string | undefined => shapeFor(step).branchKey?.(step);
+export const getOutputs = (step: Step): readonly Field[] => shapeFor(step).outputs(step);
+export const getQuestions = (step: Step): Readonly<Record<string, Question>> | undefined =>
+  shapeFor(step).questions?.(step);
+export const getExits = (step: Step): Exit[] => shapeFor(step).exits(step);
 export const getSuccessors = (step: Step): string[] => getExits(step).map(({ to }) => to);
+export const getResources = (step: Step): Resource[] => shapeFor(step).resources(step);
+export const getSettings = (step: Step): object => shapeFor(step).settings(step);
 
-export interface Resource {
-  path: string;
-  role: 'script' | 'template' | 'asset' | 'reference';
-  description: string | null;
-  /** Where the step names it. */
-  at: Path;
+/** Every key of the state that a step sees. */
+export function getReads(step: Step): Read[] {
+  const reads: Read[] = getInputs(step).map(({ name, type }, order) => ({ name, type, at: ['inputs', order] }));
+  const name = getBranchKey(step);
+  return name === undefined ? reads : [...reads, { name, at: ['branch_on'] }];
 }
 
-export function getResources(step: Step): Resource[] {
-  if (step.kind !== 'execution' && step.kind !== 'client_task') return [];
-  const assets = step.assets.map(
-    (path, index): Resource => ({ path, role: 'asset', description: null, at: ['assets', index] }),
-  );
-  if (step.kind === 'execution')
-    return [{ path: step.script, role: 'script', description: null, at: ['script'] }, ...assets];
-  return [
-    { path: step.template, role: 'template', description: null, at: ['template'] },
-    ...assets,
-    ...step.references.map(
-      (reference, index): Resource => ({ ...reference, role: 'reference', at: ['references', index, 'path'] }),
-    ),
-  ];
-}
+export const getReadKeys = (step: Step): string[] => getReads(step).map(({ name }) => name);
 
-/** The branch that a value takes. */
-export const branchFor = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value));
-
-/** A branch key as `branchFor` would spell it: `yes` is `true` for a boolean, and `1.0` is `1` for a number. */
-export function canonicalBranch(key: string, type: ValueType | undefined): string {
-  if (type === 'boolean') return String(readBoolean(key) ?? key);
-  return type === 'integer' || type === 'float' ? String(readNumber(key) ?? key) : key;
-}
+/** For a rule about one kind alone: the steps of that kind, each after its index. */
+export const entriesOfKind = <Kind extends StepKind>(steps: readonly Step[], kind: Kind): [number, StepOf<Kind>][] =>
+  [...steps.entries()].filter((entry): entry is [number, StepOf<Kind>] => entry[1].kind === kind);
 
 /** The type of every key: the start's inputs, then what each step adds. */
 export function keyTypes(steps: readonly Step[]): Map<string, ValueType> {
   const fields = [...steps.slice(0, 1).flatMap(getInputs), ...steps.flatMap(getOutputs)];
   return new Map(fields.toReversed().map(({ name, type }) => [name, type]));
 }
-
-/** `aip` runs a `.aip` script itself, so such a step needs no interpreter. */
-export const isAgentStep = ({ script, command }: { script: string; command?: readonly string[] | null }): boolean =>
-  !command && script.endsWith('.aip');

@@ -1,8 +1,8 @@
+import { checkControls } from './check/controls.ts';
 import { checkData } from './check/data.ts';
 import { checkBranches, checkGraph } from './check/graph.ts';
 import { checkTemplates } from './check/templates.ts';
 import { checkCommands, checkRequires, checkResources, checkThresholds, type FileBytes } from './check/uses.ts';
-import { checkControls } from './controls.ts';
 import { checkFiles, type SkillFolder } from './files.ts';
 import { fileIssue, type Issue, isError, SKILL_MD } from './issues.ts';
 import { inMib, LIMITS } from './limits.ts';
@@ -73,12 +73,12 @@ export function validateSkill(folder: SkillFolder, sha256: Sha256): Validation {
     ...checkSource(folder),
     ...bodyIssues,
   ];
-  if (!body || issues.some(isError)) return { issues: firstOf(issues) };
-  return { issues: firstOf(issues), procedure: new Procedure(define(frontmatter as Frontmatter, body), files) };
+  if (!body || issues.some(isError)) return { issues: capIssues(issues) };
+  return { issues: capIssues(issues), procedure: new Procedure(define(frontmatter as Frontmatter, body), files) };
 }
 
 /** Errors come before warnings only where some must be left out. */
-function firstOf(issues: Issue[]): Issue[] {
+function capIssues(issues: Issue[]): Issue[] {
   if (issues.length <= MOST_ISSUES) return issues;
   return [...issues.filter(isError), ...issues.filter((issue) => !isError(issue))].slice(0, MOST_ISSUES);
 }

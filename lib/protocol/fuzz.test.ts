@@ -31,8 +31,8 @@ function unlessRefused(read, check) {
   check(value);
 }
 
-test('whatever is typed is refused by name, or has its type and is not rounded', () => {
-  fuzz(fc.tuple(TYPED, fc.constantFrom(...VALUE_TYPES)), ([text, type]) =>
+test('whatever is typed is refused by name, or has its type and is not rounded', async () => {
+  await fuzz(fc.tuple(TYPED, fc.constantFrom(...VALUE_TYPES)), ([text, type]) =>
     unlessRefused(
       () => readTyped(text, type, 'key'),
       (value) => {
@@ -43,8 +43,8 @@ test('whatever is typed is refused by name, or has its type and is not rounded',
   );
 });
 
-test('whatever is typed for a question is refused by name, or is one of its answers', () => {
-  fuzz(fc.tuple(TYPED, fc.constantFrom(NOUL, SCORE, choice('calm', 'Calm', '1'))), ([text, question]) =>
+test('whatever is typed for a question is refused by name, or is one of its answers', async () => {
+  await fuzz(fc.tuple(TYPED, fc.constantFrom(NOUL, SCORE, choice('calm', 'Calm', '1'))), ([text, question]) =>
     unlessRefused(
       () => readTypedAnswer(text, question, 'key'),
       (value) => expect(answersTo(question)).toContain(value),

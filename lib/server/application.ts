@@ -12,9 +12,8 @@ import { auditKeyFrom } from './audit-key.ts';
 import type { ServerConfig } from './config.ts';
 import { logCall } from './log.ts';
 
-const LAPSE_EVERY_MS = 1_000;
+const DISPATCH_EVERY_MS = 1_000;
 const TIDY_EVERY_MS = 5_000;
-const OUTAGE_LOG_EVERY_MS = 30_000;
 
 /** Everything but the listener, which is ours under `aip server` and Next's under `next start`. */
 export interface Application extends Mounted {
@@ -37,21 +36,18 @@ export async function openApplication(config: ServerConfig, log: Logger, clock?:
     );
   }
   const tokens = { token: server.token, read_token: server.read_token };
-  const service = await openService(store, { tokens, defaultTimeout, auditKey, clock });
+  const service = await openService(store, { tokens, defaultTimeout, auditKey, log, clock });
   log.info(`Settings: ${loaded.join(', ') || 'no file'}. Backend: ${describeBackend(backend)}.`);
 
   const stopping = new AbortController();
-  let lastOutage = Number.NEGATIVE_INFINITY;
-  const onFault = (err: unknown, doing: string): void => {
-    if (!(err instanceof Refusal)) log.error({ err }, `${doing} failed`);
-    else if (performance.now() - lastOutage > OUTAGE_LOG_EVERY_MS) {
-      lastOutage = performance.now();
-      log.warn(err.message);
-    }
-  };
+  const { dispatcher, health } = service;
   const chores = [
-    repeat(LAPSE_EVERY_MS, () => service.commands.lapseExpired().catch((error) => onFault(error, 'Lapsing leases'))),
-    repeat(TIDY_EVERY_MS, () => service.tidy().catch((error) => onFault(error, 'Tidying the store'))),
+    repeat(DISPATCH_EVERY_MS, () =>
+      dispatcher.dispatch(stopping.signal).catch((error) => health.report(error, 'Taking due work')),
+    ),
+    repeat(TIDY_EVERY_MS, () =>
+      service.tidy(stopping.signal).catch((error) => health.report(error, 'Tidying the store')),
+    ),
   ];
 
   return {

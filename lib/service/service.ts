@@ -7,16 +7,20 @@ import { Sessions } from './access/sessions.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { Procedures } from './catalog/procedures.ts';
 import { Publishing } from './catalog/publishing.ts';
-import { type Clock, DAY_SECONDS, isoTime } from './clock.ts';
+import type { Clock } from './clock.ts';
+import { Dispatcher } from './due/dispatcher.ts';
+import { tidy } from './due/tidy.ts';
 import { Audit } from './evidence/audit.ts';
 import { Replay } from './evidence/replay.ts';
 import { Governance } from './governance/governance.ts';
-import { Metrics } from './metrics.ts';
+import { type FaultLog, Health } from './monitoring/health.ts';
+import { Metrics } from './monitoring/metrics.ts';
 import { RunCommands } from './runs/commands.ts';
 import { Events } from './runs/events.ts';
-import { LiveRuns } from './runs/live-runs.ts';
+import { RunLoader } from './runs/loader.ts';
 import { RunQueries } from './runs/queries.ts';
 import { Workers } from './runs/workers.ts';
+import { RunWriter } from './runs/writer.ts';
 
 export interface ServiceOptions {
   tokens: TokenSettings;
@@ -24,6 +28,7 @@ export interface ServiceOptions {
   defaultTimeout: number | null;
   /** Gives the key that signs audit exports. */
   auditKey(): KeyObject;
+  log: FaultLog;
   clock?: Clock;
 }
 
@@ -42,18 +47,23 @@ export interface Service {
   replay: Replay;
   audit: Audit;
   events: Events;
+  dispatcher: Dispatcher;
+  health: Health;
   metrics: Metrics;
-  /** Drops the receipts, sessions and workers that are past their time. */
-  tidy(): Promise<void>;
+  tidy(signal?: AbortSignal): Promise<void>;
 }
 
 export async function openService(
   store: Store,
-  { tokens, defaultTimeout, auditKey, clock = Date.now }: ServiceOptions,
+  { tokens, defaultTimeout, auditKey, log, clock = Date.now }: ServiceOptions,
 ): Promise<Service> {
   const directory = new Directory(store, tokens, clock);
   const procedures = new Procedures(store);
-  const deps = { store, directory, procedures, live: new LiveRuns(store, procedures, clock), clock, defaultTimeout };
+  const loader = new RunLoader(store, procedures);
+  const writer = new RunWriter(store, loader, clock);
+  const health = new Health(store, log);
+  const deps = { store, directory, procedures, loader, writer, health, clock, defaultTimeout };
+  const dispatcher = new Dispatcher(deps);
   const access = new Access(store, directory, clock);
   await access.addBuiltIns();
   return {
@@ -70,14 +80,9 @@ export async function openService(
     replay: new Replay(deps),
     audit: new Audit(deps, auditKey),
     events: new Events(deps),
-    metrics: new Metrics(deps.live),
-    async tidy() {
-      const dayAgo = isoTime(clock, -DAY_SECONDS);
-      await Promise.all([
-        store.runs.forgetReceipts(dayAgo),
-        store.access.forgetExpired(dayAgo),
-        store.workers.forgetUnseenSince(dayAgo),
-      ]);
-    },
+    dispatcher,
+    health,
+    metrics: new Metrics(writer, dispatcher),
+    tidy: (signal) => tidy(deps, signal),
   };
 }

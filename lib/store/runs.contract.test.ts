@@ -20,8 +20,8 @@ async function started(options = {}) {
   return run;
 }
 
-async function moved(run, command, lease = null) {
-  const next = run.next(command, lease);
+async function moved(run, command) {
+  const next = run.next(command);
   expect(await store.runs.append(next.append)).toBe(true);
   return next;
 }
@@ -31,11 +31,12 @@ const ids = (rows) => rows.map(({ run_id }) => run_id);
 describe('append', () => {
   test('keeps the row and the exact text of each entry, for any later connection', async () => {
     const first = await started({ text: '😀 請求 \u0000 \ud800 "\\' });
-    const second = await moved(first, YES, LATER);
+    const second = await moved(first, YES);
     const other = await openTestStore(backend);
     expect(await other.runs.row(first.id)).toEqual(second.append.row);
     expect(await other.runs.log(first.id, 0, 99)).toEqual([...first.append.sealed, ...second.append.sealed]);
     expect(await other.runs.log(first.id, 1, 2)).toEqual(second.append.sealed.slice(0, 1));
+    expect(await other.runs.log(first.id, 0, 99, 1)).toEqual(first.append.sealed);
     expect(await other.runs.row('absent')).toBeUndefined();
   });
 
@@ -47,6 +48,11 @@ describe('append', () => {
     );
     expect(landed.filter(Boolean)).toHaveLength(1);
     expect(await store.runs.log(run.id, 0, 99)).toHaveLength(3);
+  });
+
+  test('does not go on from another log of the same length', async () => {
+    const { append } = (await started()).next(YES);
+    expect(await store.runs.append({ ...append, previousHead: 'other' })).toBe(false);
   });
 
   test('does not start a run twice', async () => {
@@ -99,9 +105,10 @@ describe('receipts', () => {
 
   test('are forgotten only once old', async () => {
     await store.runs.append(withReceipt('one'));
-    await store.runs.forgetReceipts(AT);
+    await store.runs.forgetReceipts(AT, 9);
     expect(await store.runs.receipt('one', 'k')).toBeDefined();
-    await store.runs.forgetReceipts(LATER);
+    await store.runs.append(withReceipt('two'));
+    for (const forgotten of [1, 1, 0]) expect(await store.runs.forgetReceipts(LATER, 1)).toBe(forgotten);
     expect(await store.runs.receipt('one', 'k')).toBeUndefined();
   });
 });
@@ -130,47 +137,89 @@ describe('list', () => {
     expect(await listed({ starter: OWNER.id, name: 'other' })).toEqual([other.id]);
     expect(await listed({ status: 'done' })).toEqual([]);
   });
+
+  test("filters for workers' queues", async () => {
+    const claimed = await moved(await moved(await started({ delegate: true }), YES), { type: 'claim', worker: 'w2' });
+    const [theirs, kept] = [await started({ delegate: true, actor: AGENT }), await started()];
+    const listed = async (filter) => ids((await store.runs.list({ limit: 9, order: 'oldest', ...filter })).items);
+    expect(await listed({ delegated: true })).toEqual([claimed.id, theirs.id]);
+    expect(await listed({ delegatedOrStarter: AGENT.id })).toEqual([claimed.id, theirs.id]);
+    expect(await listed({ delegatedOrStarter: OWNER.id })).toEqual([claimed.id, theirs.id, kept.id]);
+    expect(await listed({ awaiting: 'decision', steps: ['ask'], except: [`${kept.id}@1`, `${theirs.id}@2`] })).toEqual([
+      theirs.id,
+    ]);
+    expect(await listed({ steps: ['work'] })).toEqual([claimed.id]);
+    expect(await listed({ except: [`demo@${skill.revision}`] })).toEqual([]);
+    expect(await listed({ exceptWorkers: ['w2'] })).toEqual([theirs.id, kept.id]);
+  });
 });
 
-describe('leases', () => {
-  test('expire unless extended, and are extended only at their version', async () => {
-    const { id, append } = await moved(await started(), YES, AT);
-    expect(ids(await store.runs.leasesExpiredBy(AT))).toEqual([id]);
-    expect(await store.runs.extendLease(id, append.row.version - 1, LATER)).toBe(false);
-    expect(await store.runs.extendLease(id, append.row.version, LATER)).toBe(true);
-    expect(await store.runs.leasesExpiredBy(AT)).toEqual([]);
+describe('due work', () => {
+  const LAST = '2030-01-03T00:00:00.000Z';
+  const leased = async () => moved(await started(), YES);
+  const take = (now = AT, from = store) => from.due.take(now, LATER, 9);
+  const lapse = (run, performs) => store.runs.append({ ...run.next({ type: 'lapse' }).append, performs });
+
+  test('comes and goes with its append, and only with one that lands', async () => {
+    const run = await leased();
+    const work = { run_id: run.id, kind: 'lapse', version: 3, due_at: AT, attempts: 0, error: null, retry_at: null };
+    expect(await store.runs.append(run.append)).toBe(false);
+    expect(await store.due.overdue(AT, 9)).toEqual({ overdue: 1, failing: 0, items: [work] });
+    await moved(run, { type: 'cancel' });
+    expect(await store.due.overdue(LAST, 9)).toEqual({ overdue: 0, failing: 0, items: [] });
+    expect(await store.due.postpone(work, LATER)).toBe(false);
   });
+
+  test('goes to one of many takers when it is due, and to another once that has had its time', async () => {
+    const runs = [await leased(), await leased(), await leased()];
+    expect(await take('2029-12-31T00:00:00.000Z')).toEqual([]);
+    const stores = [store, await openTestStore(backend)];
+    const taken = await Promise.all([0, 1, 0, 1].map((index) => take(AT, stores[index])));
+    expect(ids(taken.flat()).sort()).toEqual(runs.map(({ id }) => id));
+    expect((await take(LATER)).map(({ attempts }) => attempts)).toEqual([2, 2, 2]);
+  });
+
+  test('that fails is listed with its error, until it is removed', async () => {
+    await leased();
+    const [work] = await take();
+    await store.due.release(work, LAST, 'No');
+    expect(await take(LATER)).toEqual([]);
+    expect(await store.due.overdue(AT, 9)).toMatchObject({ failing: 1, items: [{ error: 'No', retry_at: LAST }] });
+    await store.due.remove(work);
+    expect(await take(LAST)).toEqual([]);
+  });
+
+  test('that is postponed after it was taken is not done', async () => {
+    const run = await leased();
+    const [work] = await take();
+    expect(await store.due.postpone(work, LATER)).toBe(true);
+    expect(await lapse(run, work)).toBe(false);
+    await store.due.release(work, LAST, 'No');
+    expect(await lapse(run, (await take(LATER))[0])).toBe(true);
+  });
+
+  test('is either postponed or done, through two connections at once', async () => {
+    const other = await openTestStore(backend);
+    for (let round = 0; round < 10; round++) {
+      const run = await leased();
+      const [work] = await take();
+      const won = await Promise.all([lapse(run, work), other.due.postpone(work, LAST)]);
+      expect(won.filter(Boolean)).toHaveLength(1);
+    }
+  });
+});
+
+test('the feed gives each run that has moved since its mark', async () => {
+  const [moves] = [await started(), await started()];
+  const { mark } = await store.runs.changedSince(undefined, 9);
+  await moved(moves, YES);
+  const changed = await store.runs.changedSince(mark, 9);
+  expect(ids(changed.rows)).toEqual([moves.id]);
+  expect((await store.runs.changedSince(changed.mark, 9)).rows).toEqual([]);
 });
 
 describe('workers', () => {
-  const queue = async (filter) =>
-    ids(await store.workers.queue({ worker: 'w1', skip: [], aliveSince: AT, limit: 9, ...filter }));
   const worker = { id: 'w2', host: 'box', actor: AGENT, all: true, seen_at: AT };
-
-  test('the queue has delegated scripts, oldest first', async () => {
-    const mine = await moved(await started({ delegate: true }), YES);
-    const theirs = await moved(await started({ delegate: true, actor: AGENT }), YES);
-    const undecided = await started({ delegate: true });
-    await moved(await started(), { ...YES, claim: false });
-    expect(await queue()).toEqual([mine.id, theirs.id]);
-    expect(await queue({ decides: true, tasks: ['ask'] })).toEqual([mine.id, theirs.id, undecided.id]);
-    expect(await queue({ skip: [`${mine.id}@2`, `${theirs.id}@1`] })).toEqual([theirs.id]);
-    expect(await queue({ limit: 1 })).toEqual([mine.id]);
-    expect(await queue({ starter: AGENT.id })).toEqual([theirs.id]);
-    expect(await queue({ skip: [`demo@${skill.revision}`] })).toEqual([]);
-  });
-
-  test('a run stays with its worker while that lives', async () => {
-    let run = await moved(await started({ delegate: true }), YES);
-    for (const command of [{ type: 'claim', worker: 'w2' }, { type: 'lapse' }, { type: 'answer' }])
-      run = await moved(run, command);
-    await store.workers.put(worker);
-    expect(await queue()).toEqual([]);
-    expect(await queue({ worker: 'w2' })).toEqual([run.id]);
-    expect(await queue({ aliveSince: LATER })).toEqual([run.id]);
-    await store.workers.remove('w2');
-    expect(await queue()).toEqual([run.id]);
-  });
 
   test('are listed while seen, and forgotten after', async () => {
     await store.workers.put(worker);

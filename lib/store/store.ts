@@ -1,3 +1,4 @@
+import type { DueWork } from '../engine/due-work.ts';
 import type { SealedEntry } from '../engine/log/chain.ts';
 import type { Entry } from '../engine/log/events.ts';
 import type { Awaited, RunStatus } from '../engine/run.ts';
@@ -9,6 +10,7 @@ import type { AdminEntry, AdminLogQuery, Principal } from '../protocol/access/ac
 import type { Scope } from '../protocol/access/scopes.ts';
 import type { RevisionSummary, SearchHit } from '../protocol/catalog/catalog.ts';
 import type { Page, PageQuery } from '../protocol/paging.ts';
+import type { DueRecord, OverdueReport } from '../protocol/runs/due-work.ts';
 import type { RunSummary, Worker } from '../protocol/runs/runs.ts';
 
 /**
@@ -20,6 +22,7 @@ export interface Store {
   readonly catalog: CatalogStore;
   readonly access: AccessStore;
   readonly runs: RunStore;
+  readonly due: DueStore;
   readonly workers: WorkerStore;
   readonly history: HistoryStore;
   /** Only where the store speaks Cypher. */
@@ -38,8 +41,11 @@ export interface Store {
   close(): Promise<void>;
 }
 
-/** `secret` is random, and made with the store. `copying` is set while `aip db copy` fills it, and `demo` if its runs are made up. */
-export type Setting = 'secret' | 'copying' | 'demo';
+/**
+ * `secret` is random, and made with the store. `copying` is set while `aip db copy` fills it, `demo` if its runs are
+ * made up, and `probe` for a moment, to learn whether it takes writes.
+ */
+export type Setting = 'secret' | 'copying' | 'demo' | 'probe';
 
 export interface StoredQuery {
   name: string;
@@ -124,7 +130,8 @@ export interface RunRow extends RunSummary {
   position: number;
   version: number;
   worker: string | null;
-  lease_expires: string | null;
+  /** Its log's last hash, until it is over. A store that was restored may reach the same version by other entries. */
+  head: string | null;
 }
 
 export interface Receipt {
@@ -156,12 +163,19 @@ export interface Append {
   epoch: number;
   /** The run afterwards. Before, it was at `version` less the number of entries; at 0, it did not exist. */
   row: RunRow;
+  /** The row's `head` before. */
+  previousHead: string | null;
   sealed: readonly SealedEntry[];
-  /** The same entries, opened. */
-  entries: readonly Entry[];
+  /** The same entries, opened and expanded, for a store that shows them to queries. */
+  expand(): Entry[];
   /** Of the whole run. Null where it has grown too large to write at every step. */
   tally: Tally | null;
   receipt?: Receipt;
+  due: readonly (DueWork & { due_at: string })[];
+  /** Due work to remove. */
+  obsolete: readonly DueWork[];
+  /** The due work that this call does. It lands only if that still has the same `due_at`. */
+  performs?: DueRecord;
 }
 
 export interface RunFilter extends PageQuery {
@@ -170,20 +184,27 @@ export interface RunFilter extends PageQuery {
   status?: RunStatus;
   awaiting?: Awaited;
   starter?: string;
+  delegated?: true;
+  /** Those that are delegated, and those of this starter. */
+  delegatedOrStarter?: string;
+  /** At one of these steps. */
+  steps?: readonly string[];
+  /** None of these, of which each is `name@revision` or `run_id@version`. */
+  except?: readonly string[];
+  /** Whose last worker is none of these. */
+  exceptWorkers?: readonly string[];
   /** Positions: at or after `from`, and before `to`. */
   from?: number;
   to?: number;
   order?: 'newest' | 'oldest';
 }
 
-export const RECEIPTS_FORGOTTEN_AT_ONCE = 5_000;
-
 export interface RunStore {
-  /** False, with nothing written, if the epoch or the run's version has moved, or the receipt's key or a new run's position is taken. */
+  /** False, with nothing written, if the epoch, the run or the work that it performs has moved, or the receipt's key or a new run's position is taken. */
   append(append: Append): Promise<boolean>;
   row(id: string): Promise<RunRow | undefined>;
-  /** The entries numbered from `from` up to, and not including, `to`. */
-  log(id: string, from: number, to: number): Promise<SealedEntry[]>;
+  /** The entries numbered from `from` up to, and not including, `to`. It stops early once their payloads reach `maxLength`. */
+  log(id: string, from: number, to: number, maxLength?: number): Promise<SealedEntry[]>;
   /** Newest first, by default. */
   list(filter: RunFilter): Promise<Page<RunRow>>;
   /**
@@ -194,11 +215,23 @@ export interface RunStore {
   receipt(actorId: string, key: string): Promise<Receipt | undefined>;
   receipts(query: PageQuery): Promise<Page<Receipt>>;
   putReceipts(receipts: readonly Receipt[]): Promise<void>;
-  /** Drops some of the receipts made before `time`: few enough not to hold up other calls. */
-  forgetReceipts(time: string): Promise<void>;
-  /** False if the run has left `version`. */
-  extendLease(id: string, version: number, until: string): Promise<boolean>;
-  leasesExpiredBy(time: string): Promise<RunRow[]>;
+  /** Drops up to `limit` of the receipts made before `time`, and says how many. */
+  forgetReceipts(time: string, limit: number): Promise<number>;
+}
+
+export type DueKey = DueWork & { run_id: string };
+
+/** Due work is added and removed by `RunStore.append`. */
+export interface DueStore {
+  /** Takes the oldest that is due at `now`. No other caller gets the same work before `retryAt`. */
+  take(now: string, retryAt: string, limit: number): Promise<DueRecord[]>;
+  /** Gives back work that was taken and not done, unless it has been postponed since. */
+  release(taken: DueRecord, retryAt: string, error: string | null): Promise<void>;
+  /** Makes it due at another time, and as if never taken. False if it is gone. */
+  postpone(key: DueKey, dueAt: string): Promise<boolean>;
+  remove(key: DueKey): Promise<void>;
+  /** What was due by `time`. */
+  overdue(time: string, limit: number): Promise<OverdueReport>;
 }
 
 /** The newest `size` runs, of one name or revision or of all. */
@@ -247,26 +280,9 @@ export interface HistoryStore {
   logs(rows: readonly RunRow[]): Promise<SealedEntry[][]>;
 }
 
-export interface QueueFilter {
-  worker: string;
-  /** Only this principal's runs. */
-  starter?: string;
-  /** Also the runs that await a decision. */
-  decides?: boolean;
-  /** Also those that await a client task at one of these steps. */
-  tasks?: readonly string[];
-  /** Each is `name@revision`, or `run_id@version`. */
-  skip: readonly string[];
-  /** A run stays with its last worker, if that one has been seen since this time. */
-  aliveSince: string;
-  limit: number;
-}
-
 export interface WorkerStore {
   put(worker: Worker): Promise<void>;
   remove(id: string): Promise<void>;
   seenSince(time: string): Promise<Worker[]>;
   forgetUnseenSince(time: string): Promise<void>;
-  /** Delegated runs that this worker could move on, oldest first: by default, those whose script waits to be claimed. */
-  queue(filter: QueueFilter): Promise<RunRow[]>;
 }

@@ -65,7 +65,7 @@ export const catalogRoutes: Route[] = [
     reply: publishedSchema,
     status: 201,
     bodyLimit: UPLOAD_LIMIT,
-    admit: (service, caller) => service.publishing.demandPublisher(caller),
+    action: 'catalog.change',
     handle: ({ service, caller, body: { files, directories } }) =>
       service.publishing.publish(caller, {
         directories,

@@ -3,21 +3,8 @@ import { auditKeySchema, EXPORT_MEDIA_TYPE, exportQuery } from '../../protocol/e
 import { exportFileName } from '../../protocol/evidence/export-file-name.ts';
 import { replayQuery, replayReportSchema, replayRequest } from '../../protocol/evidence/replay.ts';
 import { type Route, route } from '../route.ts';
+import { toStream } from '../streams.ts';
 import { download, UPLOAD_LIMIT } from './catalog.ts';
-
-/** Reads nothing until it is itself read. */
-const toStream = (chunks: AsyncGenerator<Uint8Array>): ReadableStream<Uint8Array> =>
-  new ReadableStream(
-    {
-      async pull(controller) {
-        const { done, value } = await chunks.next();
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-      cancel: async () => void (await chunks.return(undefined)),
-    },
-    { highWaterMark: 0 },
-  );
 
 export const evidenceRoutes: Route[] = [
   route({
@@ -36,7 +23,7 @@ export const evidenceRoutes: Route[] = [
     body: replayRequest,
     reply: replayReportSchema,
     bodyLimit: UPLOAD_LIMIT,
-    admit: (service, caller) => service.replay.demandReader(caller),
+    action: 'replay.read',
     handle: ({ service, caller, body: { files, directories, ...query }, signal }) =>
       service.replay.ofFiles(caller, { directories, files: files.map(skillFile) }, query, signal()),
   }),

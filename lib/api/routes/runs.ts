@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { unseal } from '../../engine/log/chain.ts';
 import { replySchema } from '../../engine/outcome-schema.ts';
 import {
   cancelRequest,
@@ -19,7 +18,8 @@ import {
   startRequest,
   workerSchema,
 } from '../../protocol/runs/runs.ts';
-import { paged, type Route, route } from '../route.ts';
+import { nextPageLink, paged, type Route, route } from '../route.ts';
+import { streamJson } from '../streams.ts';
 
 export const runRoutes: Route[] = [
   route({
@@ -94,7 +94,7 @@ export const runRoutes: Route[] = [
     path: '/runs/:id',
     summary: 'Show a run: its pause, state and history',
     reply: runRecordSchema,
-    handle: ({ service, caller, param }) => service.runs.record(caller, param('id')),
+    handle: async ({ service, caller, param }) => streamJson(await service.runs.record(caller, param('id'))),
   }),
   route({
     method: 'GET',
@@ -111,8 +111,8 @@ export const runRoutes: Route[] = [
     query: logQuery,
     reply: z.array(logEntrySchema),
     async handle({ service, caller, param, query, context }) {
-      const page = await service.runs.log(caller, param('id'), query);
-      return paged(query.encoding ? page : { ...page, items: page.items.map(unseal) }, context);
+      const { items, next } = await service.runs.log(caller, param('id'), query);
+      return streamJson(items, nextPageLink(next, context));
     },
   }),
   route({

@@ -61,6 +61,6 @@ export async function* readExport(file: string, trustedKey?: string): AsyncGener
     yield fault(`It names the key ${header.public_key}, and not the one given.`);
   if (!last) return yield fault('It has no signature: the file was cut short.');
   const sha256 = digest.digest('hex');
-  if (sha256 !== last.sha256 || !isSignedBy(signedText(sha256), last.signature, header.public_key))
+  if (sha256 !== last.sha256 || !isSignedBy(signedText(header.format, sha256), last.signature, header.public_key))
     yield fault('Its signature does not hold: the file has changed since it was signed.');
 }

@@ -25,7 +25,7 @@ const inheritanceHash = (log: readonly Entry[]): string =>
   sha256(JSON.stringify([log[0]?.type === 'start' && log[0].payload.input, inheritedSteps(log)]));
 
 /** What a fork has wrong about its parent, if anything. */
-function untruthIn(claim: Claim, { line, log }: ExportedRun): string | undefined {
+function findFalseClaim(claim: Claim, { line, log }: ExportedRun): string | undefined {
   const parent = `its parent, ${claim.run_id}`;
   const unlike = `What it inherits is not what ${parent}, holds.`;
   if (claim.revision !== revisionId(line)) return `It is of another revision than ${parent}.`;
@@ -75,7 +75,7 @@ export class Forks {
 
   *#settle(parent: ExportedRun): Generator<AuditFault> {
     for (const claim of this.#byParent.get(parent.line.run_id) ?? []) {
-      const message = untruthIn(claim, parent);
+      const message = findFalseClaim(claim, parent);
       if (message) yield { run_id: claim.fork, entry: 0, message };
     }
     this.#byParent.delete(parent.line.run_id);

@@ -1,10 +1,12 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { doubts } from '../../engine/decisions.ts';
 import type { HistoryEntry } from '../../engine/log/events.ts';
+import { doubts } from '../../engine/steps/review.ts';
+import { behaviourFor } from '../../engine/steps.ts';
 import { SKILL_MD } from '../../format/issues.ts';
 import type { Procedure } from '../../format/procedure.ts';
+import { completedBy } from '../../format/steps.ts';
 import type { JsonObject } from '../../format/values.ts';
 import { makeFolder } from '../../host/files.ts';
 import type { RunRecord } from '../../protocol/runs/runs.ts';
@@ -30,12 +32,14 @@ function decided(procedure: Procedure, { step: name, result, attribution }: Hist
 }
 
 function suppliedAt(procedure: Procedure, entry: HistoryEntry): Supplied {
-  if (entry.kind === 'decision') return decided(procedure, entry);
-  if (entry.kind === 'client_task') return { answers: entry.result.answer as JsonObject };
-  return entry.kind === 'execution' ? { scripts: entry.result } : {};
+  const { kind, result } = entry;
+  if (kind === 'error' || completedBy({ kind }) === 'engine') return {};
+  if (kind === 'decision') return decided(procedure, entry);
+  const produced = behaviourFor({ kind }).produced(result);
+  return completedBy({ kind }) === 'script' ? { scripts: produced } : { answers: produced };
 }
 
-function partOf(part: Supply, supplied: readonly [string, Supplied][]): object | undefined {
+function collectPart(part: Supply, supplied: readonly [string, Supplied][]): object | undefined {
   const visits = new Map<string, JsonObject[]>();
   for (const [step, { [part]: given }] of supplied) if (given) visits.set(step, [...(visits.get(step) ?? []), given]);
   const saysNothing = (given: JsonObject[]): boolean =>
@@ -61,10 +65,10 @@ export function writeCase({ run_id, name, status, pause, history }: RunRecord, g
   const written = {
     name: `As run ${run_id} went`,
     input: steps[0]?.input,
-    answers: partOf('answers', supplied),
-    confidence: partOf('confidence', supplied),
-    reviews: partOf('reviews', supplied),
-    scripts: partOf('scripts', supplied),
+    answers: collectPart('answers', supplied),
+    confidence: collectPart('confidence', supplied),
+    reviews: collectPart('reviews', supplied),
+    scripts: collectPart('scripts', supplied),
     expect: { path: steps.map(({ step }) => step), result: pause.state },
   };
   const file = path.join(dir, 'tests', `run-${run_id}.yaml`);

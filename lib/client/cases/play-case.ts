@@ -8,9 +8,11 @@ import type { PauseOf, Reply } from '../../engine/outcome-schema.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { ScriptReport } from '../../engine/script-report.ts';
 import type { Procedure } from '../../format/procedure.ts';
+import { getBranchKey } from '../../format/steps.ts';
 import { type Json, type JsonObject, own } from '../../format/values.ts';
 import { didYouMean, quote } from '../../format/wording.ts';
-import { newId, sha256 } from '../../host/crypto.ts';
+import { engineContext } from '../../host/context.ts';
+import { newId } from '../../host/crypto.ts';
 import { type Case, SUPPLIES, type Supply } from './read-cases.ts';
 
 export interface Stage {
@@ -23,11 +25,7 @@ export interface Stage {
 const STDERR_SHOWN = 2_000;
 const LONGEST_SHOWN = 300;
 
-const context = (name = 'test'): Context => ({
-  actor: { id: name, name, kind: 'user' },
-  at: new Date().toISOString(),
-  sha256,
-});
+const context = (name = 'test'): Context => engineContext({ id: name, name, kind: 'user' });
 const shown = (value: Json | undefined): string => JSON.stringify(value)?.slice(0, LONGEST_SHOWN) ?? 'missing';
 const unanswered = (message: string): Refusal => new Refusal('invalid_input', message);
 
@@ -115,7 +113,7 @@ class Play {
 /** A path that names no router is compared without the routers. */
 function pathFault(procedure: Procedure, log: readonly Entry[], expected?: readonly string[]): string[] {
   if (!expected) return [];
-  const isRouter = (step: string): boolean => procedure.step(step).kind === 'router';
+  const isRouter = (step: string): boolean => getBranchKey(procedure.step(step)) !== undefined;
   const withRouters = expected.some(isRouter);
   const path = log
     .filter(({ type, step }) => (type === 'step' || type === 'failure') && (withRouters || !isRouter(step)))
@@ -125,7 +123,7 @@ function pathFault(procedure: Procedure, log: readonly Entry[], expected?: reado
     : [`The path was ${path.join(' → ')}, and not ${expected.join(' → ')}.`];
 }
 
-const failureOf = ({ step, error, message, stderr = '' }: Extract<Reply, { error: string }>): string =>
+const describeFailure = ({ step, error, message, stderr = '' }: Extract<Reply, { error: string }>): string =>
   `${quote(step)} failed with ${error}: ${message}\n${stderr.slice(-STDERR_SHOWN)}`.trimEnd();
 
 function endingFaults(reply: Reply, { result = {}, error }: Case['expect']): string[] {
@@ -143,7 +141,7 @@ export async function playCase(stage: Stage, testCase: Case): Promise<{ log: Ent
   try {
     const reply = await play.toEnd();
     const { error, path } = testCase.expect;
-    if ('error' in reply && reply.error !== error) return { log, faults: [failureOf(reply)] };
+    if ('error' in reply && reply.error !== error) return { log, faults: [describeFailure(reply)] };
     const faults = [...pathFault(stage.procedure, log, path), ...endingFaults(reply, testCase.expect)];
     return { log, faults: faults.length > 0 ? faults : play.unused() };
   } catch (error) {

@@ -3,9 +3,10 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Entry } from '../../engine/log/events.ts';
 import { readStepTimeout } from '../../engine/step-timeout.ts';
+import { branchTaken } from '../../engine/steps/router.ts';
 import { formatIssue } from '../../format/issues.ts';
-import { branchFor, getExits } from '../../format/steps.ts';
-import type { Json, JsonObject } from '../../format/values.ts';
+import { getExits } from '../../format/steps.ts';
+import type { JsonObject } from '../../format/values.ts';
 import type { Environment } from '../driver/options.ts';
 import { AipError, NotFound } from '../errors.ts';
 import { runScript } from '../scripts/run-script.ts';
@@ -35,7 +36,7 @@ export interface TestOptions {
   signal?: AbortSignal;
 }
 
-function casesOf(dir: string, { procedure, files }: Skill): Case[] {
+function loadCases(dir: string, { procedure, files }: Skill): Case[] {
   const read = files
     .filter((file) => isCaseFile(file.path))
     .sort((a, b) => a.path.localeCompare(b.path, 'en'))
@@ -55,11 +56,10 @@ function casesOf(dir: string, { procedure, files }: Skill): Case[] {
 }
 
 const branchesIn = (log: readonly Entry[]): string[] =>
-  log.flatMap((entry) =>
-    entry.type === 'step' && entry.payload.kind === 'router'
-      ? [`${entry.step} ${branchFor(Object.values(entry.payload.input ?? {})[0] as Json)}`]
-      : [],
-  );
+  log.flatMap(({ type, step, payload }) => {
+    const branch = type === 'step' ? branchTaken(payload) : undefined;
+    return branch === undefined ? [] : [`${step} ${branch}`];
+  });
 
 /** Runs each case in a working folder of its own, which is then removed. Nothing is recorded anywhere. */
 export async function testSkill(dir: string, around: Environment, options: TestOptions): Promise<TestReport> {
@@ -70,7 +70,7 @@ export async function testSkill(dir: string, around: Environment, options: TestO
   const defaultTimeout = readStepTimeout(env.AIP_STEP_TIMEOUT);
   const [cases, taken] = [[] as CaseResult[], new Set<string>()];
 
-  for (const testCase of casesOf(dir, skill)) {
+  for (const testCase of loadCases(dir, skill)) {
     if (signal.aborted) throw new AipError('interrupted', 'The tests were stopped.');
     const workdir = mkdtempSync(path.join(tmpdir(), 'aip-test-'));
     const job = {

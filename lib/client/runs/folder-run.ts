@@ -3,27 +3,30 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { assertApprover } from '../../engine/approvals.ts';
 import type { Command, Start } from '../../engine/commands.ts';
+import { commandFor, pendingWork } from '../../engine/due-work.ts';
 import { advance, start } from '../../engine/engine.ts';
 import { planFork } from '../../engine/fork.ts';
-import { type RunIdentity, unseal } from '../../engine/log/chain.ts';
+import type { RunIdentity } from '../../engine/log/chain.ts';
 import type { Entry } from '../../engine/log/events.ts';
-import { buildHistory } from '../../engine/log/history.ts';
+import { fold } from '../../engine/log/fold.ts';
+import { buildHistory, historyWithin } from '../../engine/log/history.ts';
 import type { Context, Transition } from '../../engine/log/recorder.ts';
-import { assertRoom, payloadLength } from '../../engine/log/size.ts';
-import { needsHistory, replyFor } from '../../engine/outcome.ts';
+import { needsHistory, replyFor, type ViewOptions } from '../../engine/outcome.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
-import { applyEntry, awaitedBy, fold, isOver, LEASE_SECONDS, type Run } from '../../engine/run.ts';
+import { isOver, type Run } from '../../engine/run.ts';
+import { awaitedBy } from '../../engine/status.ts';
 import { readStepTimeout } from '../../engine/step-timeout.ts';
 import type { SkillFile } from '../../format/files.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import { validateSkill } from '../../format/validate.ts';
 import type { Json } from '../../format/values.ts';
+import { engineContext } from '../../host/context.ts';
 import { newId, sha256 } from '../../host/crypto.ts';
 import type { Env } from '../../host/paths.ts';
 import { leaseStatus } from '../../protocol/runs/lease-status.ts';
 import { buildRecord } from '../../protocol/runs/record.ts';
 import type { ClaimRequest, ForkRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs/runs.ts';
-import { hasKind, NotFound } from '../errors.ts';
+import { NotFound } from '../errors.ts';
 import { CachedRevision } from '../skills/cache.ts';
 import { invalidSkill, loadSkill } from '../skills/folder.ts';
 import type { RunHost, StartedRun } from './host.ts';
@@ -33,14 +36,14 @@ import { type Handle, runFilePath } from './run-file.ts';
 const POLL_MS = 200;
 const KEPT = 16;
 const KEPT_BYTES = 64 * 1024 * 1024;
-/** A run file is written at every stop, so past this it shows the state and history only at the run's end. */
-const SNAPSHOT_BYTES = 32 * 1024;
+/** How much history a run file shows. It is written at every stop, so it shows more only at the run's end. */
+const SNAPSHOT_BYTES = { live: 32 * 1024, over: 16 * 1024 * 1024 };
 
 /** As a server would send it: a caller who changes it changes nothing of the run. */
-const copyOf = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
+const copyJson = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
 /** The skill's own folder while it is as it was when the run started; after an edit, the copy that was made then. */
-function filesOf(ref: RunIdentity, folder: string, env: Env): { dir: string; files: SkillFile[] } {
+function readRevisionFiles(ref: RunIdentity, folder: string, env: Env): { dir: string; files: SkillFile[] } {
   const cached = new CachedRevision(ref, env);
   for (const dir of [folder, cached.dir]) {
     const files = cached.read(dir);
@@ -49,8 +52,8 @@ function filesOf(ref: RunIdentity, folder: string, env: Env): { dir: string; fil
   throw new NotFound('not_found', `The files that run ${ref.id} started with are gone from ${cached.dir}.`);
 }
 
-function procedureOf(ref: RunIdentity, folder: string, env: Env): Procedure {
-  const { dir, files } = filesOf(ref, folder, env);
+function loadProcedure(ref: RunIdentity, folder: string, env: Env): Procedure {
+  const { dir, files } = readRevisionFiles(ref, folder, env);
   const { procedure, issues } = validateSkill({ files, directories: ['source'] }, sha256);
   if (!procedure) throw invalidSkill(dir, issues);
   return procedure;
@@ -63,10 +66,9 @@ export class FolderRun implements RunHost {
   readonly #folder: string;
   readonly #file: LogFile;
   readonly #env: Env;
-  readonly #defaultTimeout: number | null;
+  readonly #view: ViewOptions;
   readonly #log: Entry[] = [];
   #run: Run | undefined;
-  #size = 0;
 
   private constructor(procedure: Procedure, identity: RunIdentity, folder: string, logFile: string, env: Env) {
     this.#procedure = procedure;
@@ -74,7 +76,7 @@ export class FolderRun implements RunHost {
     this.#folder = folder;
     this.#file = new LogFile(logFile);
     this.#env = env;
-    this.#defaultTimeout = readStepTimeout(env.AIP_STEP_TIMEOUT);
+    this.#view = { defaultTimeout: readStepTimeout(env.AIP_STEP_TIMEOUT), viewer: 'alone' };
   }
 
   /** Reads the folder once, for any number of runs. */
@@ -101,7 +103,7 @@ export class FolderRun implements RunHost {
     const runs = new LRUCache<string, FolderRun>({ max: KEPT, maxSize: KEPT_BYTES });
     return ({ run_id: id, name, revision, skill_dir = '', log_file = '' }) => {
       if (!existsSync(log_file)) throw new NotFound('not_found', `The log of run ${id} is gone from ${log_file}.`);
-      const procedure = procedures.get(revision) ?? procedureOf({ id, name, revision }, skill_dir, env);
+      const procedure = procedures.get(revision) ?? loadProcedure({ id, name, revision }, skill_dir, env);
       procedures.set(revision, procedure);
       const kept = runs.get(log_file);
       const run = kept?.canCatchUp ? kept : new FolderRun(procedure, { id, name, revision }, skill_dir, log_file, env);
@@ -119,49 +121,45 @@ export class FolderRun implements RunHost {
 
   #context(): Context {
     const name = this.#env.USER || this.#env.USERNAME || 'local';
-    return { actor: { id: 'local', name, kind: 'user' }, at: new Date().toISOString(), sha256 };
+    return engineContext({ id: 'local', name, kind: 'user' });
   }
 
   /** Takes in what has been written since, by any process. */
   #catchUp(lines = this.#file.readNew()): Run {
-    for (const entry of lines.flatMap(({ entries }) => entries.map(unseal))) {
-      this.#log.push(entry);
-      if (this.#run) applyEntry(this.#procedure, this.#run, entry);
-    }
-    for (const { entries } of lines) this.#size += payloadLength(entries);
-    this.#run ??= fold(this.#procedure, this.#identity, this.#log);
-    return this.#run;
+    const sealed = lines.flatMap(({ entries }) => entries);
+    const { run, entries } = fold(this.#procedure, this.#run ?? this.#identity, sealed);
+    for (const entry of entries) this.#log.push(entry);
+    this.#run = run;
+    return run;
   }
 
+  /** `entries` are those that took the log to `run`, and are not yet in it. */
   #reply(run: Run, entries: readonly Entry[]): Reply {
-    const history = needsHistory(this.#procedure, run) ? buildHistory(this.#log.slice(0, run.version)) : undefined;
-    const view = { defaultTimeout: this.#defaultTimeout, history, viewer: 'alone' } as const;
-    return copyOf(replyFor(this.#procedure, run, entries, view));
+    const procedure = this.#procedure;
+    const history = needsHistory(procedure, run) ? buildHistory(procedure, [...this.#log, ...entries]) : undefined;
+    return copyJson(replyFor(procedure, run, entries, { ...this.#view, history }));
   }
 
   /** Nothing, if another process wrote first. */
-  #commit(transition: Transition): Reply | undefined {
-    assertRoom(this.#size, transition);
-    const { run, entries, sealed } = transition;
+  #commit({ run, entries, sealed }: Transition): Reply | undefined {
+    const reply = this.#reply(run, entries);
     const { lines, counts } = this.#file.append(run.version - sealed.length, sealed);
     this.#catchUp(lines);
-    return counts ? this.#reply(run, entries) : undefined;
+    return counts ? reply : undefined;
   }
 
   #advance(command: Command, run = this.#catchUp()): Reply {
     return this.#commit(advance(this.#procedure, run, command, this.#context())) ?? this.#advance(command);
   }
 
-  /** With no server to notice a silent lease, whoever looks next does. */
+  /** With no server to do due work, whoever looks next does it. */
   #current(): Run {
     const run = this.#catchUp();
-    if (run.phase.kind !== 'claimed' || this.#file.secondsSilent() < LEASE_SECONDS) return run;
-    try {
-      this.#advance({ type: 'lapse', version: run.version });
-    } catch (error) {
-      if (!hasKind(error, 'stale_run')) throw error;
-    }
-    return this.#catchUp();
+    const overdue = pendingWork(run).find(({ seconds }) => this.#file.secondsSilent() >= seconds);
+    const command = overdue && commandFor(run, overdue);
+    if (!command) return run;
+    this.#commit(advance(this.#procedure, run, command, this.#context()));
+    return this.#current();
   }
 
   async current(): Promise<Reply> {
@@ -202,12 +200,13 @@ export class FolderRun implements RunHost {
   }
 
   async record(): Promise<RunRecord> {
-    const view = { defaultTimeout: this.#defaultTimeout, viewer: 'alone' } as const;
-    return copyOf(buildRecord(this.#procedure, this.#current(), this.#log, view));
+    const run = this.#current();
+    const history = buildHistory(this.#procedure, this.#log);
+    return copyJson({ ...buildRecord(this.#procedure, run, { ...this.#view, history }), history });
   }
 
   async skillDir(): Promise<string> {
-    return filesOf(this.#identity, this.#folder, this.#env).dir;
+    return readRevisionFiles(this.#identity, this.#folder, this.#env).dir;
   }
 
   flush(): Promise<void> {
@@ -217,7 +216,8 @@ export class FolderRun implements RunHost {
   snapshot(): object {
     const run = this.#catchUp();
     const { after, state } = run;
-    if (this.#size > SNAPSHOT_BYTES && !isOver(run)) return { after };
-    return { after, state: Object.fromEntries(state), history: buildHistory(this.#log) };
+    const limit = SNAPSHOT_BYTES[isOver(run) ? 'over' : 'live'];
+    const history = run.logLength > limit ? undefined : historyWithin(this.#procedure, this.#log, limit);
+    return history || isOver(run) ? { after, state: Object.fromEntries(state), history } : { after };
   }
 }

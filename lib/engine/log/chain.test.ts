@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { decision, end, NOUL, procedureOf, sha256 } from '../../format/testing/skills.ts';
-import { fold } from '../run.ts';
-import { Driver, IDENTITY } from '../testing/driver.ts';
+import { Driver, IDENTITY, refusalOf } from '../testing/driver.ts';
 import { findBreak, firstLink, unseal } from './chain.ts';
+import { fold } from './fold.ts';
 
 // Worked out with sha256sum, apart from this code. Stored logs depend on these bytes.
 //   first link = SHA-256(run id, LF, name@revision)
@@ -13,15 +13,15 @@ const VECTOR = {
   log: [
     {
       header:
-        '{"seq":0,"type":"start","step":"triage","at":"2026-01-01T00:00:00.000Z","actor":{"id":"u1","name":"starter","kind":"user"}}',
-      payload: '{"input":{"message":"héllo"},"delegate":false}',
-      hash: '9cb1a86e53367070830785871cd443d08fa8ce4483c939a6d5310160753958b3',
+        '{"seq":0,"rules":2,"type":"start","step":"triage","at":"2026-01-01T00:00:00.000Z","actor":{"id":"u1","name":"starter","kind":"user"}}',
+      payload: '{"salt":"00112233445566778899aabbccddeeff","input":{"message":"héllo"},"delegate":false}',
+      hash: 'c0f3af218fcff470a0bbf357a14fd06db853563612e869f1cb38aa8837f7d0ff',
     },
     {
       header:
-        '{"seq":1,"type":"cancel","step":"triage","at":"2026-01-01T00:00:00.000Z","actor":{"id":"u1","name":"starter","kind":"user"}}',
-      payload: '{}',
-      hash: '9f75f4156709ee691f4da9b950b8100c032717741521b20fc4e78ce3d38d8abd',
+        '{"seq":1,"rules":2,"type":"cancel","step":"triage","at":"2026-01-01T00:00:00.000Z","actor":{"id":"u1","name":"starter","kind":"user"}}',
+      payload: '{"salt":"00112233445566778899aabbccddeeff"}',
+      hash: '442664e7ce99ef5b231dccef6ccb9a0e297a1ee86cdee1a36224fc24e7c4396c',
     },
   ],
 };
@@ -42,5 +42,16 @@ test.each(['id', 'name', 'revision'])('a log cannot be moved to a run with anoth
 });
 
 test('a log that lacks its start does not fold', () => {
-  expect(() => fold(procedure, IDENTITY, VECTOR.log.slice(1).map(unseal))).toThrow('does not open with its start');
+  expect(() => fold(procedure, IDENTITY, VECTOR.log.slice(1))).toThrow('does not open with its start');
+});
+
+test.each([
+  ['newer rules', '"rules":2', '"rules":3', 'version 3 of the rules'],
+  ['an unknown type', '"cancel"', '"erase"', 'the type "erase"'],
+])('an entry with %s is refused', (_, known, unknown, said) => {
+  const entry = { ...VECTOR.log[1], header: VECTOR.log[1].header.replace(known, unknown) };
+  expect(refusalOf(() => unseal(entry))).toMatchObject({
+    kind: 'not_supported',
+    message: expect.stringContaining(said),
+  });
 });

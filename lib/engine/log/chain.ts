@@ -1,5 +1,7 @@
 import { revisionId, type Sha256 } from '../../format/revision.ts';
-import type { Actor, Entry, Event } from './events.ts';
+import { Refusal } from '../refusal.ts';
+import type { Entry, Event } from './events.ts';
+import { FIRST_RULES, RULES } from './rules.ts';
 
 /** An entry's stored bytes. The payload is hashed apart, so that it could be erased and leave the chain whole. */
 export interface SealedEntry {
@@ -17,25 +19,46 @@ export interface RunIdentity {
 /** What the first entry is chained to, so that a log cannot be moved to another run or revision. */
 export const firstLink = (run: RunIdentity, sha256: Sha256): string => sha256(`${run.id}\n${revisionId(run)}`);
 
-const link = (previous: string, header: string, payload: string, sha256: Sha256): string =>
+export const link = (previous: string, header: string, payload: string, sha256: Sha256): string =>
   sha256(`${previous}\n${header}\n${sha256(payload)}`);
 
+/** The salt keeps a short payload from being guessed from its hash. */
 export function seal(
-  event: Event,
-  { seq, at, actor }: { seq: number; at: string; actor: Actor },
+  { type, step, payload: content }: Event,
+  { seq, rules, at, actor }: Pick<Entry, 'seq' | 'rules' | 'at' | 'actor'>,
   previous: string,
-  sha256: Sha256,
+  { sha256, newSalt }: { sha256: Sha256; newSalt(): string },
 ): SealedEntry {
-  const header = JSON.stringify({ seq, type: event.type, step: event.step, at, actor });
-  const payload = JSON.stringify(event.payload);
+  const header = JSON.stringify({ seq, rules, type, step, at, actor });
+  const payload = JSON.stringify({ salt: newSalt(), ...content });
   return { header, payload, hash: link(previous, header, payload, sha256) };
 }
 
-export function unseal({ header, payload, hash }: SealedEntry): Entry {
-  // Spreading the header would take longer than parsing both texts.
-  const { seq, type, step, at, actor } = JSON.parse(header);
-  return { seq, type, step, at, actor, payload: JSON.parse(payload), hash };
+const ENTRY_TYPES: Record<Entry['type'], true> = {
+  start: true,
+  step: true,
+  inherited: true,
+  proposal: true,
+  claim: true,
+  failure: true,
+  retry: true,
+  cancel: true,
+};
+
+/** An entry that this release does not understand is refused, since to skip it would misread the run. */
+export function unseal(sealed: SealedEntry): Entry {
+  const { seq, rules = FIRST_RULES, type, step, at, actor } = JSON.parse(sealed.header);
+  if (rules > RULES || !Object.hasOwn(ENTRY_TYPES, type)) {
+    const what = rules > RULES ? `follows version ${rules} of the rules` : `has the type ${JSON.stringify(type)}`;
+    const message = `Entry ${seq} of the run's log ${what}, which this release does not know. Upgrade aip to read it.`;
+    throw new Refusal('not_supported', message);
+  }
+  const { salt: _, ...payload } = JSON.parse(sealed.payload);
+  return { seq, rules, type, step, at, actor, payload, hash: sealed.hash };
 }
+
+export const payloadLength = (log: readonly SealedEntry[]): number =>
+  log.reduce((sum, { payload }) => sum + payload.length, 0);
 
 /** The number of the first entry whose hash is wrong, if there is one. */
 export function findBreak(run: RunIdentity, log: readonly SealedEntry[], sha256: Sha256): number | undefined {

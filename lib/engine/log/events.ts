@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { STEP_KINDS } from '../../format/steps.ts';
 import { isObject, type JsonObject } from '../../format/values.ts';
 
 /** Passed through untouched: a zod record would copy it, and drop a key called `__proto__`. */
@@ -62,15 +63,23 @@ export const failureSchema = z.object({
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), step: z.string(), payload: z.object(shape) });
 
-const stepKind = z.enum(['decision', 'execution', 'client_task', 'router', 'end']);
+const stepKind = z.enum(STEP_KINDS);
 
 /** Marks the answer to an approval, whether that was yes or no. */
 const approvalRecord = z.object({ comment: z.string() });
 
+const stepInputs = {
+  /** As stored: the keys that the step read. */
+  inputs: z.array(z.string()).optional(),
+  /** Once expanded, and as the first rules stored it: their values. The end step's are its result. */
+  input: jsonObjectSchema.optional(),
+};
+
 const completed = {
   kind: stepKind,
-  /** The end step's input is its result, which is stored once. */
-  input: jsonObjectSchema.optional(),
+  ...stepInputs,
+  /** As stored: the branch that a router took. */
+  branch: z.string().optional(),
   result: jsonObjectSchema,
   attribution: attributionSchema.optional(),
   approval: approvalRecord.optional(),
@@ -96,13 +105,19 @@ export const eventSchema = z.lazy(() =>
     event('inherited', { ...completed, actor: actorSchema, at: z.string() }),
     event('proposal', { answers: jsonObjectSchema, attribution: attributionSchema, review: z.array(reviewItemSchema) }),
     event('claim', { worker: z.string().optional(), host: z.string().optional() }),
-    event('failure', { step_kind: stepKind, input: jsonObjectSchema, failure: failureSchema }),
+    event('failure', { step_kind: stepKind, ...stepInputs, failure: failureSchema }),
     event('retry', {}),
     event('cancel', { reason: z.string().optional() }),
   ]),
 );
 
-export const stampSchema = z.object({ seq: z.int(), at: z.string(), actor: actorSchema, hash: z.string() });
+export const stampSchema = z.object({
+  seq: z.int(),
+  rules: z.int().min(1),
+  at: z.string(),
+  actor: actorSchema,
+  hash: z.string(),
+});
 
 export const historyEntrySchema = z.object({
   step: z.string(),
@@ -137,6 +152,8 @@ export type Failure = z.output<typeof failureSchema>;
 export type Event = z.output<typeof eventSchema>;
 export type Payload<Type extends Event['type']> = Extract<Event, { type: Type }>['payload'];
 export type Parent = z.output<typeof parentSchema>;
+/** What is recorded of a step that is complete. */
+export type Completion = Payload<'step'>;
 export type Inherited = Extract<Event, { type: 'inherited' }>;
 /** An event, as the log holds it. */
 export type Entry = Event & z.output<typeof stampSchema>;

@@ -1,27 +1,59 @@
+import { inMib, LIMITS } from '../../format/limits.ts';
+import type { Procedure } from '../../format/procedure.ts';
+import { Refusal } from '../refusal.ts';
+import { branchTaken } from '../steps/router.ts';
+import { behaviourFor } from '../steps.ts';
 import type { Entry, HistoryEntry, Progress } from './events.ts';
+import { expandLog } from './expand.ts';
 
-/** The steps of a log, failed attempts included, in the protocol's shape. */
-export function buildHistory(log: readonly Entry[]): HistoryEntry[] {
-  return log.flatMap(({ step, actor, at, ...event }): HistoryEntry[] => {
-    if (event.type === 'step') {
-      const { kind, input, ...rest } = event.payload;
-      return [{ step, kind, input: input ?? rest.result, ...rest, actor, at }];
-    }
-    if (event.type === 'inherited') return [{ step, input: {}, ...event.payload, inherited: true }];
-    if (event.type !== 'failure') return [];
-    const { step_kind, input, failure } = event.payload;
-    const { error, message, ...detail } = failure;
-    return [{ step, kind: 'error', step_kind, input, result: { error: message, kind: error, ...detail }, actor, at }];
-  });
+/** An expanded entry in the protocol's shape, if it is a step or a failed attempt at one. */
+export function toHistoryEntry({ step, actor, at, ...event }: Entry): HistoryEntry | undefined {
+  if (event.type === 'step') {
+    const { kind, input, ...rest } = event.payload;
+    return { step, kind, input: input ?? rest.result, ...rest, actor, at };
+  }
+  if (event.type === 'inherited') return { step, input: {}, ...event.payload, inherited: true };
+  if (event.type !== 'failure') return undefined;
+  const { step_kind, input = {}, failure } = event.payload;
+  const { error, message, ...detail } = failure;
+  return { step, kind: 'error', step_kind, input, result: { error: message, kind: error, ...detail }, actor, at };
 }
 
-export function summarizeSteps(entries: readonly Entry[]): Progress[] {
+/** Nothing, if as JSON it would be longer than `maxLength`. */
+export function historyWithin(
+  procedure: Procedure,
+  log: Iterable<Entry>,
+  maxLength: number,
+): HistoryEntry[] | undefined {
+  const history: HistoryEntry[] = [];
+  let length = 0;
+  for (const entry of expandLog(procedure, log)) {
+    const item = toHistoryEntry(entry);
+    if (!item) continue;
+    length += JSON.stringify(item).length;
+    if (length > maxLength) return undefined;
+    history.push(item);
+  }
+  return history;
+}
+
+export function buildHistory(procedure: Procedure, log: Iterable<Entry>): HistoryEntry[] {
+  const history = historyWithin(procedure, log, LIMITS.historyBytes);
+  if (history) return history;
+  const message = `The run's history would be over the limit of ${inMib(LIMITS.historyBytes)}. It has each step's inputs: pass large data by its path.`;
+  throw new Refusal('limit_exceeded', message);
+}
+
+/** The steps that a call passed, but for the one that ends the run. */
+export function summarizeSteps(procedure: Procedure, entries: readonly Entry[]): Progress[] {
   const lines: Progress[] = [];
-  for (const entry of entries) {
-    if (entry.type !== 'step' || entry.payload.kind === 'end') continue;
-    const { kind, result, attribution, seconds } = entry.payload;
-    const line: Progress = { event: 'step', step: entry.step, kind };
-    if (kind === 'router') line.to = result.to as string;
+  for (const { type, step, payload } of entries) {
+    if (type !== 'step') continue;
+    const { kind, result, attribution, seconds } = payload;
+    const to = behaviourFor(payload).next(procedure.step(step), result);
+    if (to === null) continue;
+    const line: Progress = { event: 'step', step, kind };
+    if (branchTaken(payload) !== undefined) line.to = to;
     if (attribution) line.resolver = attribution.resolver;
     if (seconds !== undefined) line.seconds = seconds;
     lines.push(line);

@@ -1,9 +1,15 @@
-import { LIMITS, withCommas } from '../../format/limits.ts';
+import { inMib, LIMITS, withCommas } from '../../format/limits.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import type { Sha256 } from '../../format/revision.ts';
-import { applyEntry, inputsFor, type Run } from '../run.ts';
+import { type DueWork, includesWork, pendingWork, type Timer } from '../due-work.ts';
+import { Refusal } from '../refusal.ts';
+import { copyRun, type Run } from '../run.ts';
+import { failed } from '../steps/behaviour.ts';
+import { behaviourFor } from '../steps.ts';
 import { type SealedEntry, seal } from './chain.ts';
 import type { Actor, Entry, Event, Failure } from './events.ts';
+import { applyEntry } from './fold.ts';
+import { RULES } from './rules.ts';
 
 /** Everything that the engine knows of the world. */
 export interface Context {
@@ -11,13 +17,18 @@ export interface Context {
   /** ISO 8601, UTC. */
   at: string;
   sha256: Sha256;
+  /** Text that nobody can guess, and new each time. */
+  newSalt(): string;
 }
 
-/** A run after one call, and the entries that the call adds to its log, all or none. */
+/** A run after one call, and what its host commits for the call, all or none. */
 export interface Transition {
   run: Run;
   entries: Entry[];
   sealed: SealedEntry[];
+  due: Timer[];
+  /** Earlier due work, whose visit the call has ended. */
+  obsolete: DueWork[];
 }
 
 const OVER_LIMIT: Failure = {
@@ -29,43 +40,58 @@ const OVER_LIMIT: Failure = {
 /** A failure is resumable only if the log has room for it, a retry, a claim, the result and the end. */
 export const ENTRIES_TO_RECOVER = 5;
 
-/** Builds a transition, by applying events to a run that it owns. */
+/** Builds a transition, by applying events to its own copy of a run. */
 export class Recorder {
   readonly procedure: Procedure;
   readonly context: Context;
-  readonly transition: Transition;
+  readonly run: Run;
+  readonly #before: Run;
+  readonly #entries: Entry[] = [];
+  readonly #sealed: SealedEntry[] = [];
 
-  constructor(procedure: Procedure, draft: Run, context: Context) {
+  constructor(procedure: Procedure, run: Run, context: Context) {
     this.procedure = procedure;
     this.context = context;
-    this.transition = { run: draft, entries: [], sealed: [] };
+    this.run = copyRun(run);
+    this.#before = run;
   }
 
   record(event: Event): void {
-    const { run, entries, sealed } = this.transition;
-    const endsRun = event.type === 'cancel' || (event.type === 'step' && event.payload.kind === 'end');
-    const needed = endsRun ? 1 : event.type === 'failure' && event.payload.failure.resumable ? ENTRIES_TO_RECOVER : 2;
-    const recorded = run.version + needed > LIMITS.logEntries ? this.#failure(OVER_LIMIT) : event;
+    const { procedure, run, context } = this;
+    const isFull = run.version + this.#entriesNeeded(event) > LIMITS.logEntries;
+    const recorded = isFull ? failed(procedure.step(run.step), OVER_LIMIT) : event;
 
-    const stamp = { seq: run.version, at: this.context.at, actor: this.context.actor };
-    const stored = seal(recorded, stamp, run.head, this.context.sha256);
-    const entry: Entry = { ...stamp, ...recorded, hash: stored.hash };
-    applyEntry(this.procedure, run, entry);
-    entries.push(entry);
-    sealed.push(stored);
+    const stamp = { seq: run.version, rules: RULES, at: context.at, actor: context.actor };
+    const sealed = seal(recorded, stamp, run.head, context);
+    const entry: Entry = { ...stamp, ...recorded, hash: sealed.hash };
+    applyEntry(procedure, run, entry);
+    run.logLength += sealed.payload.length;
+    this.#entries.push(entry);
+    this.#sealed.push(sealed);
   }
 
-  fail(failure: Failure): void {
-    this.record(this.#failure(failure));
+  /** The log always keeps room for the entry that ends it. */
+  #entriesNeeded(event: Event): number {
+    if (event.type === 'failure') return event.payload.failure.resumable ? ENTRIES_TO_RECOVER : 2;
+    if (event.type !== 'step') return event.type === 'cancel' ? 1 : 2;
+    const step = this.procedure.step(event.step);
+    return behaviourFor(step).next(step, event.payload.result) === null ? 1 : 2;
   }
 
-  #failure(failure: Failure): Event {
-    const { run } = this.transition;
-    const step = this.procedure.step(run.step);
+  assertRoom(): void {
+    if (this.run.logLength <= LIMITS.logBytes) return;
+    const message = `This would take the log of run ${this.run.id} over the limit of ${inMib(LIMITS.logBytes)}. Every answer and output is recorded: pass large data by its path.`;
+    throw new Refusal('limit_exceeded', message);
+  }
+
+  finish(): Transition {
+    const [before, after] = [pendingWork(this.#before), pendingWork(this.run)];
     return {
-      type: 'failure',
-      step: step.name,
-      payload: { step_kind: step.kind, input: inputsFor(step, run), failure },
+      run: this.run,
+      entries: this.#entries,
+      sealed: this.#sealed,
+      due: after.filter((work) => !includesWork(before, work)),
+      obsolete: before.filter((work) => !includesWork(after, work)),
     };
   }
 }

@@ -14,8 +14,8 @@ import {
   validate,
 } from '../../format/testing/skills.ts';
 import { Driver } from '../testing/driver.ts';
-import { isCode } from './meaning.ts';
 import { Replayer } from './replayer.ts';
+import { isCode } from './script-reach.ts';
 
 const STEPS = {
   ask: decision('ask', { text: 'string' }, { way: choice('pay', 'stop', 'odd') }, 'by-way'),

@@ -1,12 +1,11 @@
-import type { WorkingStep } from '../../format/procedure.ts';
-import type { StepOf } from '../../format/schema.ts';
-import { branchFor } from '../../format/steps.ts';
-import { type Json, type JsonObject, own } from '../../format/values.ts';
-import { doubts } from '../decisions.ts';
-import type { Attribution, Event, Payload } from '../log/events.ts';
-import { producedBy } from '../run.ts';
+import type { Procedure } from '../../format/procedure.ts';
+import type { Json, JsonObject } from '../../format/values.ts';
+import type { Event } from '../log/events.ts';
+import { inputsFor } from '../run.ts';
+import { behaviourFor, waitingBehaviour } from '../steps.ts';
 import { findMismatch, type Shape, shapeOfFields } from '../values/fit.ts';
-import { changeOfMeaning, type Edition, resultKeys } from './meaning.ts';
+import { changeOfMeaning } from './changes.ts';
+import { describeFields, type Edition } from './meaning.ts';
 
 /** The first point at which a run would not have gone as it did, or at which nobody can say. */
 export interface Change {
@@ -23,16 +22,23 @@ const ENDLESS = 'an endless loop';
 const diverged = (step: string, was: string, now: string): Change => ({ outcome: 'diverged', step, was, now });
 const undetermined = (step: string, was: string, now: string): Change => ({ outcome: 'undetermined', step, was, now });
 
-/** From `name`, through any routers, to the step that is no router. */
-function wayFrom({ procedure }: Edition, name: string, state: ReadonlyMap<string, Json>): string[] {
+const resultKeys = ({ end }: Procedure): string => `returns ${describeFields(end.inputs).join(', ') || 'nothing'}`;
+
+/** From a step with its result, through those that the engine passes, to where the run waits or ends. */
+function wayFrom(procedure: Procedure, name: string, result: JsonObject, state: Map<string, Json>): string[] {
   const way = [name];
-  for (let step = procedure.step(name); step.kind === 'router'; ) {
-    const to = own(step.branches, branchFor(state.get(step.branch_on) as Json));
-    if (to === undefined || way.includes(to)) return [...way, to === undefined ? NO_BRANCH : ENDLESS];
+  for (let [step, given] = [procedure.step(name), result]; ; ) {
+    const to = behaviourFor(step).next(step, given);
+    if (to === null) return way;
+    if (way.includes(to, 1)) return [...way, ENDLESS];
     way.push(to);
     step = procedure.step(to);
+    const behaviour = behaviourFor(step);
+    if (behaviour.awaits !== null || step === procedure.end) return way;
+    const { type, payload } = behaviour.pass(step, inputsFor(step, { state }));
+    if (type === 'failure') return [...way, NO_BRANCH];
+    given = payload.result;
   }
-  return way;
 }
 
 /** Takes the runs of one revision through a candidate, with the results that they recorded. It runs and asks nothing. */
@@ -64,21 +70,22 @@ export class Replayer {
         if (approval) return approval;
         continue;
       }
-      const { kind } = before.step(event.step);
-      if (kind === 'router' || kind === 'end') continue;
+      const was = before.step(event.step);
+      const behaviour = behaviourFor(was);
+      if (behaviour.awaits === null) continue;
       if (event.type === 'claim' || event.type === 'retry' || event.type === 'cancel') continue;
 
       const unusable = this.#whyUnusable(event, rerouted);
       if (unusable) return undetermined(event.step, event.type === 'failure' ? 'failed' : 'answered', unusable);
       if (event.type === 'failure') continue;
-      const review = kind === 'decision' && this.#changeOfReview(event.step, event.payload);
-      if (review) return review;
+      const treatment = behaviour.replay.treatment?.(was, after.step(event.step), event.payload);
+      if (treatment) return diverged(event.step, treatment.was, treatment.now);
       if (event.type === 'proposal') continue;
 
-      const [was, now] = [before.step(event.step), after.step(event.step)] as [WorkingStep, WorkingStep];
-      for (const [key, value] of Object.entries(producedBy(was, event.payload.result))) state.set(key, value);
-      const wasWay = [event.step, ...wayFrom(this.#recorded, was.inputs_to, state)];
-      const nowWay = [event.step, ...wayFrom(this.#candidate, now.inputs_to, state)];
+      const { result } = event.payload;
+      for (const [key, value] of Object.entries(behaviour.produced(result))) state.set(key, value);
+      const wasWay = wayFrom(before, event.step, result, state);
+      const nowWay = wayFrom(after, event.step, result, state);
       const parting = wasWay.findIndex((name, index) => name !== nowWay[index]);
       const [wasAt, nowAt] = [wasWay.at(-1), nowWay.at(-1)] as [string, string];
       if (wasAt === before.end.name && nowAt === after.end.name) return this.#changeOfResult();
@@ -90,21 +97,13 @@ export class Replayer {
     return undefined;
   }
 
-  #whyUnusable({ step: name, payload }: Event, rerouted: boolean): string | undefined {
+  #whyUnusable(event: Event, rerouted: boolean): string | undefined {
+    const name = event.step;
     const step = this.#candidate.procedure.step(name);
-    if (step.kind === 'router' || step.kind === 'end') return 'its kind has changed';
+    if (behaviourFor(step).awaits === null) return 'its kind has changed';
     if (!this.#changes.has(name)) this.#changes.set(name, changeOfMeaning(this.#recorded, this.#candidate, name));
-    const changed = this.#changes.get(name);
-    if (changed) return changed;
-    if (step.kind === 'decision')
-      return step.history && rerouted ? 'the history that it reads has other routers in it' : undefined;
-    if (step.kind !== 'execution') return undefined;
-
-    const { timeout } = this.#recorded.procedure.step(name) as StepOf<'execution'>;
-    if ((timeout ?? null) === (step.timeout ?? null)) return undefined;
-    const timedOut = 'failure' in payload && payload.failure.error === 'timeout';
-    const tooSlow = 'seconds' in payload && (payload.seconds ?? 0) > (step.timeout ?? Number.POSITIVE_INFINITY);
-    return timedOut || tooSlow ? 'its timeout has changed' : undefined;
+    const was = this.#recorded.procedure.step(name);
+    return this.#changes.get(name) ?? waitingBehaviour(step).replay.whyUnusable?.(was, step, event, rerouted);
   }
 
   /** Judged on arrival, so that a run which still waits at the step is counted. */
@@ -113,21 +112,6 @@ export class Replayer {
       procedure.approvals.has(name) ? 'approval' : 'no approval',
     ) as [string, string];
     return was === now ? undefined : diverged(name, was, now);
-  }
-
-  /** A spot check is a matter of luck, so it is never a review that is gained or lost. */
-  #changeOfReview(name: string, payload: Payload<'proposal'> | Payload<'step'>): Change | undefined {
-    const attribution = payload.attribution as Attribution;
-    if (attribution.resolver === 'manual') return undefined;
-    const isProposal = 'review' in payload;
-    const answers = isProposal ? payload.answers : (attribution.proposed ?? (payload.result.answers as JsonObject));
-    const doubted = ({ procedure }: Edition): string[] =>
-      doubts(procedure.step(name) as StepOf<'decision'>, answers, attribution).map(({ question }) => question);
-    const now = doubted(this.#candidate);
-    if (!isProposal && !attribution.reviewed)
-      return now.length > 0 ? diverged(name, 'no review', `review of ${now.join(', ')}`) : undefined;
-    const was = now.length > 0 ? [] : doubted(this.#recorded);
-    return was.length > 0 ? diverged(name, `review of ${was.join(', ')}`, 'no review') : undefined;
   }
 
   #changeOfResult(): Change | undefined {

@@ -1,8 +1,9 @@
 import { sha256 } from '../../format/testing/skills.ts';
 import { advance, start } from '../engine.ts';
+import { buildHistory } from '../log/history.ts';
 import { replyFor } from '../outcome.ts';
 import { Refusal } from '../refusal.ts';
-import { getStatus } from '../run.ts';
+import { getStatus } from '../status.ts';
 
 export const IDENTITY = { id: '0123456789abcdef', name: 'demo', revision: 'a0c9a747cf905794' };
 export const STARTER = { id: 'u1', name: 'starter', kind: 'user' };
@@ -23,7 +24,8 @@ function frozen(value) {
   return value;
 }
 
-const contextOf = (actor) => frozen({ actor, at: AT, sha256 });
+export const SALT = '00112233445566778899aabbccddeeff';
+export const contextFor = (actor) => frozen({ actor, at: AT, sha256, newSalt: () => SALT });
 
 /** Plays the host of one run: keeps it and its log, and gives the reply to each command. */
 export class Driver {
@@ -33,11 +35,15 @@ export class Driver {
   constructor(procedure, input = {}, options = {}) {
     frozen(procedure.definition);
     this.procedure = procedure;
-    this.#keep(start(procedure, frozen(IDENTITY), frozen({ input, ...options }), contextOf(STARTER)));
+    this.#keep(start(procedure, frozen(IDENTITY), frozen({ input, ...options }), contextFor(STARTER)));
   }
 
   get status() {
     return getStatus(this.procedure, this.run);
+  }
+
+  get history() {
+    return buildHistory(this.procedure, this.log);
   }
 
   get types() {
@@ -46,7 +52,7 @@ export class Driver {
 
   send(command, actor = STARTER) {
     const versioned = frozen({ version: this.run.version, ...command });
-    return this.#keep(advance(this.procedure, this.run, versioned, contextOf(actor)));
+    return this.#keep(advance(this.procedure, this.run, versioned, contextFor(actor)));
   }
 
   answer(answer, rest = {}, actor = STARTER) {
@@ -57,7 +63,9 @@ export class Driver {
     return this.send({ type: 'answer' });
   }
 
-  #keep({ run, entries, sealed }) {
+  #keep(transition) {
+    const { run, entries, sealed } = transition;
+    this.transition = transition;
     this.run = frozen(run);
     this.log.push(...entries);
     this.sealed.push(...sealed);

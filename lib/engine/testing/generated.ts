@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { answersTo, getOutputs } from '../../format/steps.ts';
 import { choice, decision, end, NOUL, router, SCORE, script, task } from '../../format/testing/skills.ts';
-import { awaitedBy, getLease } from '../run.ts';
+import { getLease } from '../run.ts';
+import { awaitedBy } from '../status.ts';
 import { REVIEWER, WORKER } from './driver.ts';
 
 const TYPES = ['boolean', 'string', 'integer'];

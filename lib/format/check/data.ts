@@ -1,6 +1,6 @@
-import type { Finding, Path } from '../issues.ts';
+import type { Finding } from '../issues.ts';
 import type { Field, Step } from '../schema.ts';
-import { getInputs, getOutputs } from '../steps.ts';
+import { entriesOfKind, getInputs, getOutputs, getQuestions, getReads } from '../steps.ts';
 import type { ValueType } from '../values.ts';
 import { hintsFrom, quote } from '../wording.ts';
 import { buildEdges, type Edges } from './graph.ts';
@@ -12,16 +12,10 @@ interface Producer {
   label: string;
 }
 
-interface Read {
-  name: string;
-  type?: ValueType;
-  at: Path;
-}
-
 /** `soundGraph` says whether paths can be followed; without that, only declarations are checked. */
 export function checkData(steps: readonly Step[], soundGraph: boolean): Finding[] {
   const { producers, findings } = findProducers(steps);
-  const declarations = [...steps.flatMap(checkDeclarations), ...findings];
+  const declarations = [...steps.flatMap(checkDeclarations), ...checkTaskOutputs(steps), ...findings];
   // A key that was meant to be produced and is not would be reported again at every reader.
   return soundGraph && declarations.length === 0 ? checkReads(steps, producers) : declarations;
 }
@@ -38,16 +32,20 @@ function checkDeclarations(step: Step, index: number): Finding[] {
       at: ['steps', index, list, order, 'name'],
       message: `Step ${quote(step.name)} lists ${quote(name)} twice in its ${list}.`,
     }));
-  const findings = [
+  return [
     ...twice('duplicate_output_name', 'outputs', getOutputs(step)),
     ...twice('duplicate_input_name', 'inputs', getInputs(step)),
   ];
-  if (step.kind === 'client_task' && step.outputs.length === 0) {
-    const message = `The task ${quote(step.name)} needs "outputs": at least one key that the client answers with.`;
-    findings.push({ kind: 'missing_outputs', at: ['steps', index], message });
-  }
-  return findings;
 }
+
+const checkTaskOutputs = (steps: readonly Step[]): Finding[] =>
+  entriesOfKind(steps, 'client_task')
+    .filter(([, { outputs }]) => outputs.length === 0)
+    .map(([index, { name }]) => ({
+      kind: 'missing_outputs',
+      at: ['steps', index],
+      message: `The task ${quote(name)} needs "outputs": at least one key that the client answers with.`,
+    }));
 
 function findProducers(steps: readonly Step[]): { producers: Map<string, Producer>; findings: Finding[] } {
   const startInputs = steps.slice(0, 1).flatMap(getInputs);
@@ -62,7 +60,7 @@ function findProducers(steps: readonly Step[]): { producers: Map<string, Produce
       else if (earlier.index !== index) {
         findings.push({
           kind: 'duplicate_producer',
-          at: ['steps', index, ...(step.kind === 'decision' ? ['questions', name] : ['outputs', order])],
+          at: ['steps', index, ...(getQuestions(step) ? ['questions', name] : ['outputs', order])],
           location: ['steps', index],
           message: `Step ${quote(step.name)} produces ${quote(name)}, which already comes from ${earlier.label}. A key has one producer: rename one of them.`,
         });
@@ -88,11 +86,6 @@ function alwaysBefore(edges: Edges): bigint[] {
   return before;
 }
 
-const readsOf = (step: Step): Read[] =>
-  step.kind === 'router'
-    ? [{ name: step.branch_on, at: ['branch_on'] }]
-    : step.inputs.map(({ name, type }, order) => ({ name, type, at: ['inputs', order] }));
-
 function checkReads(steps: readonly Step[], producers: ReadonlyMap<string, Producer>): Finding[] {
   const before = alwaysBefore(buildEdges(steps));
   const reported = new Set<string>();
@@ -100,7 +93,7 @@ function checkReads(steps: readonly Step[], producers: ReadonlyMap<string, Produ
   const findings: Finding[] = [];
 
   for (const [index, step] of steps.entries()) {
-    for (const { name, type, at } of readsOf(step)) {
+    for (const { name, type, at } of getReads(step)) {
       if (reported.has(name)) continue;
       const producer = producers.get(name);
       const reads = `Step ${quote(step.name)} reads ${quote(name)}`;

@@ -1,6 +1,15 @@
 import type { Finding } from '../issues.ts';
 import type { Step, StepOf } from '../schema.ts';
-import { answersTo, branchFor, canonicalBranch, getSuccessors, keyTypes } from '../steps.ts';
+import {
+  answersTo,
+  branchFor,
+  canonicalBranch,
+  completedBy,
+  entriesOfKind,
+  getExits,
+  getSuccessors,
+  keyTypes,
+} from '../steps.ts';
 import { hintsFrom, quote, quoteAll } from '../wording.ts';
 
 /** Steps by index: for each, the indexes of the steps that can follow it. */
@@ -49,18 +58,18 @@ function duplicateNames(steps: readonly Step[]): Finding[] {
 
 function checkEnds(steps: readonly Step[]): Finding[] {
   const findings: Finding[] = [];
-  const ends = steps.filter(({ kind }) => kind === 'end');
+  const ends = entriesOfKind(steps, 'end');
   if (ends.length === 0) {
     const message = 'No step has kind "end". Add one, whose inputs are the result.';
     findings.push({ kind: 'missing_end_step', at: ['steps'], message });
   }
   if (ends[1]) {
-    const message = `There can be one end step, and here are ${quoteAll(ends.map(({ name }) => name))}. Lead every path to one.`;
-    findings.push({ kind: 'multiple_end_steps', at: ['steps', steps.indexOf(ends[1])], location: ['steps'], message });
+    const message = `There can be one end step, and here are ${quoteAll(ends.map(([, { name }]) => name))}. Lead every path to one.`;
+    findings.push({ kind: 'multiple_end_steps', at: ['steps', ends[1][0]], location: ['steps'], message });
   }
-  const start = steps[0]?.kind;
-  if (start === 'router' || start === 'end') {
-    const message = `A run starts at the first step, so its kind cannot be "${start}". Put a decision, execution or client_task first.`;
+  const [start] = steps;
+  if (start && completedBy(start) === 'engine') {
+    const message = `A run starts at the first step, so its kind cannot be "${start.kind}". Put a decision, execution or client_task first.`;
     findings.push({ kind: 'invalid_start_step', at: ['steps', 0, 'kind'], message });
   }
   return findings;
@@ -71,13 +80,13 @@ function unknownReferences(steps: readonly Step[]): Finding[] {
   const reported = new Set<string>();
   const hint = hintsFrom(names);
   return steps.flatMap((step, index) =>
-    getSuccessors(step).flatMap((target, order): Finding[] => {
+    getExits(step).flatMap(({ to: target, at }): Finding[] => {
       if (names.has(target) || reported.has(target)) return [];
       reported.add(target);
-      const location = ['steps', index, step.kind === 'router' ? 'branches' : 'inputs_to'];
-      const at = step.kind === 'router' ? [...location, Object.keys(step.branches)[order] ?? ''] : location;
       const message = `Step ${quote(step.name)} leads to ${quote(target)}, and no step has that name.${hint(target)}`;
-      return [{ kind: 'unknown_step_reference', at, location, message }];
+      return [
+        { kind: 'unknown_step_reference', at: ['steps', index, ...at], location: ['steps', index, at[0]], message },
+      ];
     }),
   );
 }
@@ -86,7 +95,10 @@ function checkPaths(steps: readonly Step[]): Finding[] {
   const edges = buildEdges(steps);
   const sources = reversed(edges);
   const fromStart = reachable(edges, [0]);
-  const toEnd = reachable(sources, [steps.findIndex(({ kind }) => kind === 'end')]);
+  const toEnd = reachable(
+    sources,
+    entriesOfKind(steps, 'end').map(([index]) => index),
+  );
   const name = (index: number): string => quote(steps[index]?.name ?? '');
 
   const traps = roots(
@@ -124,11 +136,9 @@ function roots(edges: Edges, group: readonly number[]): number[] {
 export function checkBranches(steps: readonly Step[]): Finding[] {
   const types = keyTypes(steps);
   const asked = new Map(
-    steps
-      .filter((step) => step.kind === 'decision')
-      .flatMap(({ questions, inputs_to }) =>
-        Object.entries(questions).map(([name, question]) => [`${inputs_to} ${name}`, question] as const),
-      ),
+    entriesOfKind(steps, 'decision').flatMap(([, { questions, inputs_to }]) =>
+      Object.entries(questions).map(([name, question]) => [`${inputs_to} ${name}`, question] as const),
+    ),
   );
 
   const check = (router: StepOf<'router'>, index: number): Finding[] => {
@@ -154,5 +164,5 @@ export function checkBranches(steps: readonly Step[]): Finding[] {
       return [{ kind: 'unknown_branch_value', at, message }];
     });
   };
-  return steps.flatMap((step, index) => (step.kind === 'router' ? check(step, index) : []));
+  return entriesOfKind(steps, 'router').flatMap(([index, router]) => check(router, index));
 }

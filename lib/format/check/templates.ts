@@ -2,7 +2,7 @@ import { fileStem } from '../files.ts';
 import { type Finding, type Issue, isError } from '../issues.ts';
 import { positionAt, readText } from '../read/text.ts';
 import type { Step, StepOf } from '../schema.ts';
-import { keyTypes } from '../steps.ts';
+import { entriesOfKind, keyTypes } from '../steps.ts';
 import { type Placeholder, placeholdersIn } from '../template/template.ts';
 import { didYouMean, quote, quoteAll } from '../wording.ts';
 import type { FileBytes } from './uses.ts';
@@ -19,8 +19,8 @@ export function checkTemplates(steps: readonly Step[], files: FileBytes, finding
   const keys = keyTypes(steps);
   const faulty = new Set(findings.filter(isError).map(({ at }) => at[1]));
   const users = new Map<string, [index: number, faultOf: ReturnType<typeof judge>][]>();
-  for (const [index, step] of steps.entries()) {
-    if (step.kind !== 'client_task' || faulty.has(index)) continue;
+  for (const [index, step] of entriesOfKind(steps, 'client_task')) {
+    if (faulty.has(index)) continue;
     if (!users.has(step.template)) users.set(step.template, []);
     users.get(step.template)?.push([index, judge(step, keys)]);
   }

@@ -3,22 +3,22 @@ import type { Finding } from '../issues.ts';
 import { inMib, LIMITS } from '../limits.ts';
 import { readText } from '../read/text.ts';
 import type { Body, Step } from '../schema.ts';
-import { getResources, isAgentStep, keyTypes } from '../steps.ts';
+import { entriesOfKind, getReadKeys, getResources, isAgentStep, keyTypes } from '../steps.ts';
 import { hintsFrom, quote } from '../wording.ts';
 
 export type FileBytes = ReadonlyMap<string, Uint8Array>;
 
 export function checkRequires({ steps, requires }: Body): Finding[] {
-  const first = steps.findIndex((step) => step.kind === 'execution' && !isAgentStep(step));
-  if (first < 0) return [];
+  const scripts = entriesOfKind(steps, 'execution').filter(([, step]) => !isAgentStep(step));
+  const [[first] = []] = scripts;
+  if (first === undefined) return [];
   if (!requires) {
     const message =
       'A procedure with scripts must say what they need. Add, for example, "requires: {interpreter: {name: python}}".';
     return [{ kind: 'missing_requires', at: ['steps', first], location: ['requires'], message }];
   }
   const settled = new Set([requires.interpreter.name, ...requires.tools]);
-  return steps.flatMap((step, index): Finding[] => {
-    if (step.kind !== 'execution' || isAgentStep(step)) return [];
+  return scripts.flatMap(([index, step]): Finding[] => {
     const launcher = step.command?.[0] ?? 'python';
     if (settled.has(launcher)) return [];
     settled.add(launcher);
@@ -37,8 +37,8 @@ export function checkRequires({ steps, requires }: Body): Finding[] {
 
 /** A command is run as it is given, in its script's folder. */
 export function checkCommands({ steps, requires }: Body, files: FileBytes): Finding[] {
-  return steps.flatMap((step, index): Finding[] => {
-    if (step.kind !== 'execution' || !step.command || !files.has(step.script)) return [];
+  return entriesOfKind(steps, 'execution').flatMap(([index, step]): Finding[] => {
+    if (!step.command || !files.has(step.script)) return [];
     const { script, command } = step;
     const folder = script.slice(0, script.lastIndexOf('/') + 1);
     const warning = (order: number, message: string): Finding[] => [
@@ -60,14 +60,11 @@ export function checkCommands({ steps, requires }: Body, files: FileBytes): Find
 
 export function checkThresholds(steps: readonly Step[]): Finding[] {
   const produced = keyTypes(steps);
-  const read = new Set(
-    steps.flatMap((step) => (step.kind === 'router' ? step.branch_on : step.inputs.map(({ name }) => name))),
-  );
+  const read = new Set(steps.flatMap(getReadKeys));
   // A misspelt question is reported where its answer is read.
   const reportedAtReader = (name: string): boolean => read.has(name) && !produced.has(name);
 
-  return steps.flatMap((step, index): Finding[] => {
-    if (step.kind !== 'decision') return [];
+  return entriesOfKind(steps, 'decision').flatMap(([index, step]): Finding[] => {
     const hint = hintsFrom(Object.keys(step.questions));
     return Object.keys(step.thresholds)
       .filter((name) => !Object.hasOwn(step.questions, name) && !reportedAtReader(name))

@@ -7,5 +7,5 @@ export const textOf = (...pieces) =>
 /** The same cases each time. AIP_FUZZ=50 takes another seed, and fifty times as many. */
 export function fuzz(arbitrary, check, runs = 2_000) {
   const scale = Number(process.env.AIP_FUZZ ?? 1);
-  fc.assert(fc.property(arbitrary, check), { seed: scale, numRuns: runs * scale });
+  return fc.assert(fc.property(arbitrary, check), { seed: scale, numRuns: runs * scale });
 }

@@ -2,7 +2,7 @@ import { nodeFor } from '../../engine/nodes.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import { type ManifestEntry, revisionId } from '../../format/revision.ts';
 import type { Field, Step } from '../../format/schema.ts';
-import { getInputs, getResources } from '../../format/steps.ts';
+import { getExits, getInputs, getOutputs, getQuestions, getResources, getSettings } from '../../format/steps.ts';
 import { type Json, own, type ValueType } from '../../format/values.ts';
 import type { ProcedureInfo } from './catalog.ts';
 
@@ -28,6 +28,7 @@ export function describeProcedure(procedure: Procedure, revision: string, files:
         description,
       })),
     );
+  const exits = steps.flatMap((step) => getExits(step).map((exit) => ({ from: step.name, ...exit })));
   return {
     name: meta.name,
     revision,
@@ -47,14 +48,10 @@ export function describeProcedure(procedure: Procedure, revision: string, files:
     approvals: [...procedure.approvals],
     executor: procedure.forWorkers ? 'worker' : null,
     step_details: steps.map(describeStep),
-    edges: steps.flatMap((step) => ('inputs_to' in step ? [{ from: step.name, to: step.inputs_to }] : [])),
-    branches: steps.flatMap((step) =>
-      step.kind === 'router'
-        ? Object.entries(step.branches).map(([value, to]) => ({ router: step.name, value, to }))
-        : [],
-    ),
+    edges: exits.flatMap(({ from, value, to }) => (value === null ? [{ from, to }] : [])),
+    branches: exits.flatMap(({ from, value, to }) => (value === null ? [] : [{ router: from, value, to }])),
     inputs: declared(getInputs),
-    outputs: declared((step) => ('outputs' in step ? step.outputs : [])),
+    outputs: declared((step) => (getQuestions(step) ? [] : getOutputs(step))),
     requires: requires
       ? { ...requires, interpreter: { name: requires.interpreter.name, version: requires.interpreter.version ?? null } }
       : null,
@@ -66,35 +63,18 @@ export function describeProcedure(procedure: Procedure, revision: string, files:
 }
 
 export function describeStep(step: Step, order: number): ProcedureInfo['step_details'][number] {
-  const common = { name: step.name, kind: step.kind, order, description: step.description ?? null };
-  switch (step.kind) {
-    case 'router':
-      return { ...common, branch_on: step.branch_on };
-    case 'execution':
-      return {
-        ...common,
-        script: step.script,
-        ...(step.timeout && { timeout: step.timeout }),
-        ...(step.command && { command: step.command }),
-      };
-    case 'client_task':
-      return { ...common, template: step.template, framing: step.framing };
-    case 'decision':
-      return { ...common, ...(step.history && { history: true }) };
-    case 'end':
-      return common;
-  }
+  return { name: step.name, kind: step.kind, order, description: step.description ?? null, ...getSettings(step) };
 }
 
 export function describeQuestions(step: Step): ProcedureInfo['questions'] {
-  if (step.kind !== 'decision') return [];
-  return Object.entries(step.questions).map(([name, { type, instructions, criteria }], order) => ({
+  const thresholds = 'thresholds' in step ? step.thresholds : {};
+  return Object.entries(getQuestions(step) ?? {}).map(([name, { type, instructions, criteria }], order) => ({
     step: step.name,
     order,
     name,
     type,
     instructions,
     criteria: JSON.stringify(criteria ?? null),
-    threshold: own(step.thresholds, name) ?? null,
+    threshold: own(thresholds, name) ?? null,
   }));
 }

@@ -6,7 +6,8 @@ import { runSummarySchema } from '../runs/runs.ts';
 
 const text = z.string();
 
-export const EXPORT_FORMAT = 1;
+/** Format 2 may hold entries that name their rules, which a release that reads only format 1 would call forged. */
+export const EXPORT_FORMAT = 2;
 export const MOST_RUNS_NAMED = 500;
 export const EXPORT_MEDIA_TYPE = 'application/x-ndjson';
 
@@ -14,7 +15,7 @@ export const EXPORT_MEDIA_TYPE = 'application/x-ndjson';
 export const PUBLIC_KEY_PATTERN = /^[0-9a-f]{64}$/;
 
 /** What the server signs. The prefix keeps the signature from standing for anything else. */
-export const signedText = (sha256: string): string => `aip audit export ${EXPORT_FORMAT}\n${sha256}`;
+export const signedText = (format: number, sha256: string): string => `aip audit export ${format}\n${sha256}`;
 
 export const exportQuery = z.strictObject({
   name: text.optional(),
@@ -34,7 +35,7 @@ const line = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shap
 export const exportLineSchema = z.lazy(() =>
   z.discriminatedUnion('type', [
     line('export', {
-      format: z.literal(EXPORT_FORMAT),
+      format: z.int().min(1).max(EXPORT_FORMAT),
       at: text,
       by: actorSchema,
       public_key: text.regex(PUBLIC_KEY_PATTERN),

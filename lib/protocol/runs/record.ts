@@ -1,8 +1,7 @@
-import type { Entry } from '../../engine/log/events.ts';
-import { buildHistory } from '../../engine/log/history.ts';
-import { outcomeOf, type ViewOptions } from '../../engine/outcome.ts';
+import { getOutcome, type ViewOptions } from '../../engine/outcome.ts';
 import type { Outcome } from '../../engine/outcome-schema.ts';
-import { awaitedBy, getLease, getStatus, type Run } from '../../engine/run.ts';
+import { getLease, type Run } from '../../engine/run.ts';
+import { awaitedBy, getStatus } from '../../engine/status.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import type { RecordedPause, RunRecord, RunSummary } from './runs.ts';
 
@@ -28,17 +27,16 @@ function recordedPause(outcome: Outcome, run: Run): RecordedPause {
   return { kind: paused, ...rest, ...claim } as RecordedPause;
 }
 
-export function buildRecord(procedure: Procedure, run: Run, log: readonly Entry[], options: ViewOptions): RunRecord {
+/** All but its history, which may be too large to hold. */
+export function buildRecord(procedure: Procedure, run: Run, options: ViewOptions): Omit<RunRecord, 'history'> {
   const { steps: _, ...summary } = summarizeRun(procedure, run);
-  const history = buildHistory(log);
   return {
     ...summary,
     version: run.version,
     head: run.head,
     ...(run.parent && { parent: run.parent }),
     after: run.after,
-    pause: recordedPause(outcomeOf(procedure, run, true, { ...options, history }), run),
+    pause: recordedPause(getOutcome(procedure, run, true, options), run),
     state: Object.fromEntries(run.state),
-    history,
   };
 }

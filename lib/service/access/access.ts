@@ -11,10 +11,11 @@ import type {
   Principal,
   Token,
 } from '../../protocol/access/access.ts';
+import { authorize } from '../../protocol/access/authorize.ts';
 import type { Page } from '../../protocol/paging.ts';
 import type { CredentialRecord, Store, Write } from '../../store/store.ts';
 import { type Clock, DAY_SECONDS } from '../clock.ts';
-import { type Caller, demand, demandCatalog } from './caller.ts';
+import type { Caller } from './caller.ts';
 import { mint, signInMethod } from './credentials.ts';
 import type { Change, Directory } from './directory.ts';
 import { BUILT_IN, SERVER } from './identities.ts';
@@ -68,7 +69,7 @@ export class Access {
 
   #asAdmin<Result>(caller: Caller, decide: () => Promise<Change<Result>>): Promise<Result> {
     return this.#directory.change(caller.credential, (admin) => {
-      demand(admin, 'admin');
+      authorize(admin, 'access.manage');
       return decide();
     });
   }
@@ -80,13 +81,13 @@ export class Access {
   }
 
   async principals(caller: Caller): Promise<Principal[]> {
-    demand(caller, 'admin');
+    authorize(caller, 'access.manage');
     return this.#store.access.principals();
   }
 
   async addPrincipal(caller: Caller, request: AddPrincipalRequest): Promise<Principal> {
     const { name, kind = 'user', scopes = [] } = request;
-    demand(caller, 'admin');
+    authorize(caller, 'access.manage');
     const hash = request.password && (await hashPassword(request.password));
     return this.#asAdmin(caller, async () => {
       if (await isNameTaken(this.#store, name)) throw new Refusal('conflict', `The name ${quote(name)} is taken.`);
@@ -100,7 +101,7 @@ export class Access {
     name: string,
     { scopes, password }: ChangePrincipalRequest,
   ): Promise<Principal> {
-    demand(caller, 'admin');
+    authorize(caller, 'access.manage');
     const hash = password && (await hashPassword(password));
     return this.#asAdmin(caller, async () => {
       const principal = await this.#principal(name);
@@ -198,8 +199,7 @@ export class Access {
 
   /** A procedure's own entries are part of the catalog. The rest are for admins. */
   async log(caller: Caller, query: AdminLogQuery): Promise<Page<AdminEntry>> {
-    if (query.name === undefined) demand(caller, 'admin');
-    else demandCatalog(caller);
+    authorize(caller, query.name === undefined ? 'access.manage' : 'catalog.read');
     return this.#store.adminLog(query);
   }
 }

@@ -47,7 +47,8 @@ export class Directory {
 
   async identify(credential: Credential): Promise<Caller> {
     const epoch = await this.#store.epoch();
-    if (epoch > this.#snapshot.epoch) this.#snapshot = emptySnapshot(epoch);
+    // It goes back where an older store has been restored.
+    if (epoch !== this.#snapshot.epoch) this.#snapshot = emptySnapshot(epoch);
     return this.identifyFromCache(credential);
   }
 

@@ -1,6 +1,7 @@
 import { Refusal } from '../../engine/refusal.ts';
 import { newId, sha256 } from '../../host/crypto.ts';
 import type { Principal, SignInLink } from '../../protocol/access/access.ts';
+import { authorize } from '../../protocol/access/authorize.ts';
 import type { CredentialRecord, Store, Write } from '../../store/store.ts';
 import { type Clock, DAY_SECONDS } from '../clock.ts';
 import type { Caller } from './caller.ts';
@@ -38,12 +39,7 @@ export class Sessions {
   }
 
   createLink(caller: Caller): Promise<SignInLink> {
-    if (caller.credential.kind === 'session') {
-      throw new Refusal(
-        'forbidden',
-        'A sign-in link is made with a token: a session that could make one would never end.',
-      );
-    }
+    authorize(caller, 'access.createLink', caller.credential);
     return this.#directory.change(caller.credential, async (maker) => {
       const { secret, record } = this.#mint('link', maker);
       // After the `#`, the code reaches no server log, and a link preview cannot spend it.

@@ -3,9 +3,10 @@ import type { Node } from '../../engine/outcome-schema.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { SkillFile } from '../../format/files.ts';
 import { type ManifestEntry, parseRef, revisionId } from '../../format/revision.ts';
-import { branchFor } from '../../format/steps.ts';
+import { branchFor, getBranchKey, getExits } from '../../format/steps.ts';
 import { own } from '../../format/values.ts';
 import { quote } from '../../format/wording.ts';
+import { authorize } from '../../protocol/access/authorize.ts';
 import type {
   Capabilities,
   CatalogEntry,
@@ -17,7 +18,7 @@ import type {
 import { describeProcedure } from '../../protocol/catalog/describe.ts';
 import type { Page, PageQuery } from '../../protocol/paging.ts';
 import type { NameRecord, RevisionRecord, RevisionRef, Store } from '../../store/store.ts';
-import { type Caller, demandCatalog } from '../access/caller.ts';
+import type { Caller } from '../access/caller.ts';
 import type { Directory } from '../access/directory.ts';
 import type { Procedures } from './procedures.ts';
 import { latestRevision, resolve, resolvedRevision } from './resolve.ts';
@@ -53,13 +54,13 @@ export class Catalog {
   }
 
   async list(caller: Caller, query: PageQuery): Promise<Page<CatalogEntry>> {
-    demandCatalog(caller);
+    authorize(caller, 'catalog.read');
     const { items, next } = await this.#store.catalog.names(query);
     return { items: items.map(toCatalogEntry), next };
   }
 
   async search(caller: Caller, query: string, limit: number): Promise<SearchHit[]> {
-    demandCatalog(caller);
+    authorize(caller, 'catalog.read');
     const hits = await this.#store.catalog.search(searchWords(query), limit);
     const name = query.trim().toLowerCase().replace(/\s+/g, '-');
     const named = await this.#directory.name(name);
@@ -71,7 +72,7 @@ export class Catalog {
   }
 
   async #find(caller: Caller, ref: string): Promise<RevisionRef & { record: RevisionRecord }> {
-    demandCatalog(caller);
+    authorize(caller, 'catalog.read');
     const { name, revision } = parseRef(ref);
     const { found } = await resolve(this.#directory, name, revision);
     return { name, revision: found.revision, record: found };
@@ -120,16 +121,16 @@ export class Catalog {
     if (!procedure.has(after)) throw unfit(`${procedure.meta.name} has no step ${quote(after)}.`, 'after');
 
     let step = procedure.step(after);
-    if (step.kind === 'end') throw unfit(`Nothing follows the end step ${quote(after)}.`, 'after');
-    if (step.kind !== 'router') step = procedure.step(step.inputs_to);
-    for (const passed = new Set<string>(); step.kind === 'router' && !passed.has(step.name); ) {
+    if (step === procedure.end) throw unfit(`Nothing follows the end step ${quote(after)}.`, 'after');
+    if ('inputs_to' in step) step = procedure.step(step.inputs_to);
+    for (const passed = new Set<string>(); !passed.has(step.name); ) {
       passed.add(step.name);
-      const value = own(payload, step.branch_on);
-      if (value === undefined) break;
-      const to = own(step.branches, branchFor(value));
-      if (to === undefined)
-        throw unfit(`Router ${quote(step.name)} has no branch for ${quote(branchFor(value))}.`, step.branch_on);
-      step = procedure.step(to);
+      const key = getBranchKey(step);
+      const value = key === undefined ? undefined : own(payload, key);
+      if (key === undefined || value === undefined) break;
+      const exit = getExits(step).find((each) => each.value === branchFor(value));
+      if (!exit) throw unfit(`Router ${quote(step.name)} has no branch for ${quote(branchFor(value))}.`, key);
+      step = procedure.step(exit.to);
     }
     return nodeFor(procedure, step.name);
   }

@@ -5,9 +5,10 @@ import type { Procedure } from '../../format/procedure.ts';
 import { buildManifest, hashManifest, revisionId } from '../../format/revision.ts';
 import type { JsonObject } from '../../format/values.ts';
 import { sha256 } from '../../host/crypto.ts';
+import { authorize } from '../../protocol/access/authorize.ts';
 import type { Pinned, Published, Retired } from '../../protocol/catalog/catalog.ts';
 import type { NameRecord, RevisionRecord, Store, Write } from '../../store/store.ts';
-import { type Caller, demand } from '../access/caller.ts';
+import type { Caller } from '../access/caller.ts';
 import type { Directory } from '../access/directory.ts';
 import { type Clock, isoTime } from '../clock.ts';
 import { findName, latestRevision, resolve, resolvedRevision } from './resolve.ts';
@@ -50,13 +51,8 @@ export class Publishing {
     this.#clock = clock;
   }
 
-  /** Apart from `publish`, so that an upload can be refused before it is read. */
-  demandPublisher(caller: Caller): void {
-    demand(caller, 'publish');
-  }
-
   async publish(caller: Caller, upload: SkillFolder): Promise<Published> {
-    this.demandPublisher(caller);
+    authorize(caller, 'catalog.change');
     const { procedure, issues, ...folder } = await readUpload(upload);
     const secret = folder.files.find(({ path }) => holdsSecrets(path))?.path;
     if (secret !== undefined) {
@@ -75,7 +71,7 @@ export class Publishing {
     const result = { name, revision, id: revisionId({ name, revision }), warnings: issues };
 
     return this.#directory.change(caller.credential, async (publisher) => {
-      this.demandPublisher(publisher);
+      authorize(publisher, 'catalog.change');
       const named = (await this.#directory.name(name)) ?? { name, pinned: null, revisions: [] };
       if (latestRevision(named)?.revision === revision) {
         // Modes are no part of a revision's hash, but a run bit that was forgotten can be mended.
@@ -104,7 +100,7 @@ export class Publishing {
 
   pin(caller: Caller, name: string, revision: string | null): Promise<Pinned> {
     return this.#directory.change(caller.credential, async (publisher) => {
-      this.demandPublisher(publisher);
+      authorize(publisher, 'catalog.change');
       const named = await findName(this.#directory, name);
       const found = revision === null ? undefined : (await resolve(this.#directory, name, revision)).found;
       if (found?.retired) {
@@ -123,7 +119,7 @@ export class Publishing {
 
   retire(caller: Caller, name: string, revision: string): Promise<Retired> {
     return this.#directory.change(caller.credential, async (publisher) => {
-      this.demandPublisher(publisher);
+      authorize(publisher, 'catalog.change');
       const { named, found } = await resolve(this.#directory, name, revision);
       const result = { name, retired: found.revision };
       if (found.retired) return { result };

@@ -5,6 +5,7 @@ import { revisionId } from '../../format/revision.ts';
 import { quote } from '../../format/wording.ts';
 import { publicKeyOf, signText } from '../../host/signing.ts';
 import { uploadedFile } from '../../host/upload.ts';
+import { authorize, isAllowed } from '../../protocol/access/authorize.ts';
 import {
   type AuditKey,
   EXPORT_FORMAT,
@@ -15,12 +16,12 @@ import {
 } from '../../protocol/evidence/audit.ts';
 import { everyPage } from '../../protocol/paging.ts';
 import type { RevisionRef, RunRow } from '../../store/store.ts';
-import { type Caller, can, demand } from '../access/caller.ts';
+import type { Caller } from '../access/caller.ts';
 import { findName } from '../catalog/resolve.ts';
 import { isoTime } from '../clock.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { eachLog, type StoredRun } from '../runs/logs.ts';
-import { toSummary } from '../runs/queries.ts';
+import { toSummary } from '../runs/rows.ts';
 
 const ADMIN_ENTRIES_AT_ONCE = 500;
 const CHUNK_LENGTH = 256 * 1024;
@@ -36,7 +37,7 @@ export class Audit {
   }
 
   async key(caller: Caller): Promise<AuditKey> {
-    demand(caller, 'read');
+    authorize(caller, 'audit.read');
     return { public_key: publicKeyOf(this.#key()) };
   }
 
@@ -55,7 +56,7 @@ export class Audit {
       public_key,
       name: name ?? null,
       runs: runs ?? null,
-      admin_log: can(caller, 'admin') ? 'all' : 'catalog',
+      admin_log: isAllowed(caller, 'access.manage') ? 'all' : 'catalog',
     };
     return this.#signed(this.#lines(header, batches));
   }
@@ -118,7 +119,11 @@ export class Audit {
     }
     yield take();
     const sha256 = digest.digest('hex');
-    const last: ExportLine = { type: 'signature', sha256, signature: signText(signedText(sha256), this.#key()) };
+    const last: ExportLine = {
+      type: 'signature',
+      sha256,
+      signature: signText(signedText(EXPORT_FORMAT, sha256), this.#key()),
+    };
     yield Buffer.from(`${JSON.stringify(last)}\n`);
   }
 }

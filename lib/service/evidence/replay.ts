@@ -1,13 +1,15 @@
 import { unseal } from '../../engine/log/chain.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import { type Edition, isCode } from '../../engine/replay/meaning.ts';
+import type { Edition } from '../../engine/replay/meaning.ts';
 import { Replayer } from '../../engine/replay/replayer.ts';
+import { isCode } from '../../engine/replay/script-reach.ts';
 import type { SkillFolder } from '../../format/files.ts';
 import { buildManifest, parseRef } from '../../format/revision.ts';
 import { sha256 } from '../../host/crypto.ts';
+import { authorize } from '../../protocol/access/authorize.ts';
 import type { ReplayQuery, ReplayReport } from '../../protocol/evidence/replay.ts';
 import type { RevisionRef } from '../../store/store.ts';
-import { type Caller, demand } from '../access/caller.ts';
+import type { Caller } from '../access/caller.ts';
 import { readUpload } from '../catalog/publishing.ts';
 import { findName, resolve } from '../catalog/resolve.ts';
 import type { Dependencies } from '../dependencies.ts';
@@ -21,20 +23,15 @@ export class Replay {
     this.#deps = deps;
   }
 
-  /** Apart from `ofFiles`, so that an upload can be refused before it is read. */
-  demandReader(caller: Caller): void {
-    demand(caller, 'read');
-  }
-
   async ofRevision(caller: Caller, ref: string, query: ReplayQuery, signal: AbortSignal): Promise<ReplayReport> {
-    this.demandReader(caller);
+    authorize(caller, 'replay.read');
     const { name, revision } = parseRef(ref);
     const { found } = await resolve(this.#deps.directory, name, revision);
     return this.#replay(await this.#edition({ name, revision: found.revision }), query, signal);
   }
 
   async ofFiles(caller: Caller, upload: SkillFolder, query: ReplayQuery, signal: AbortSignal): Promise<ReplayReport> {
-    this.demandReader(caller);
+    authorize(caller, 'replay.read');
     const { procedure, files } = await readUpload(upload);
     // A slip in the name would otherwise read as a change that affects nothing.
     await findName(this.#deps.directory, procedure.meta.name);

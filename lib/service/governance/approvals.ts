@@ -1,9 +1,9 @@
-import { unseal } from '../../engine/log/chain.ts';
-import { producedBy } from '../../engine/run.ts';
-import type { Procedure, WorkingStep } from '../../format/procedure.ts';
+import { expandLog, producedBy } from '../../engine/log/expand.ts';
+import type { Procedure } from '../../format/procedure.ts';
 import type { GovernanceQuery, RowOf } from '../../protocol/governance/governance.ts';
 import type { RevisionRef, RunGroup } from '../../store/store.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { readLog } from '../runs/logs.ts';
 import { KEY } from './tally.ts';
 import { groupsIn } from './window.ts';
 
@@ -18,27 +18,31 @@ export async function approvals(deps: Dependencies, query: GovernanceQuery): Pro
   }
   runs.sort((a, b) => b.position - a.position);
 
-  const rowsOf = async ({ id, name, revision, procedure }: (typeof runs)[number]): Promise<RowOf<'approvals'>[]> => {
-    const log = (await deps.store.runs.log(id, 0, Number.MAX_SAFE_INTEGER)).map(unseal);
-    return log.flatMap(({ step, actor, at, type, payload }) => {
+  const readRows = async ({ id, name, revision, procedure }: (typeof runs)[number]): Promise<RowOf<'approvals'>[]> => {
+    const log = await readLog(deps.store, id);
+    const rows = expandLog(procedure, log).flatMap((entry) => {
+      const { step, actor, at, type, payload } = entry;
       if (type !== 'step' || !payload.approval) return [];
-      return {
-        run_id: id,
-        name,
-        revision,
-        step,
-        requester: log[0]?.actor.name ?? '',
-        approver: actor.name,
-        inputs: payload.input ?? {},
-        answer: producedBy(procedure.step(step) as WorkingStep, payload.result),
-        comment: payload.approval.comment,
-        at,
-        run_ids: [id],
-      };
+      return [
+        {
+          run_id: id,
+          name,
+          revision,
+          step,
+          requester: log[0]?.actor.name ?? '',
+          approver: actor.name,
+          inputs: payload.input ?? {},
+          answer: producedBy(entry),
+          comment: payload.approval.comment,
+          at,
+          run_ids: [id],
+        },
+      ];
     });
+    return rows.toArray();
   };
   const rows: RowOf<'approvals'>[] = [];
   for (let from = 0; from < runs.length && rows.length < query.limit; from += RUNS_AT_ONCE)
-    rows.push(...(await Promise.all(runs.slice(from, from + RUNS_AT_ONCE).map(rowsOf))).flat());
+    rows.push(...(await Promise.all(runs.slice(from, from + RUNS_AT_ONCE).map(readRows))).flat());
   return rows;
 }

@@ -1,4 +1,4 @@
-import { inTenThousandths } from '../../engine/decisions.ts';
+import { inTenThousandths } from '../../engine/steps/review.ts';
 import type { Question } from '../../format/schema.ts';
 import { percent } from '../../format/wording.ts';
 import type { Calibration, ThresholdOption } from '../../protocol/governance/calibration.ts';

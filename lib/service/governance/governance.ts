@@ -5,6 +5,7 @@ import type { Definition } from '../../format/procedure.ts';
 import { revisionId } from '../../format/revision.ts';
 import { type JsonObject, own } from '../../format/values.ts';
 import { didYouMean, quote } from '../../format/wording.ts';
+import { authorize } from '../../protocol/access/authorize.ts';
 import {
   type GovernanceQuery,
   QUERIES,
@@ -16,7 +17,7 @@ import {
 } from '../../protocol/governance/governance.ts';
 import { everyPage } from '../../protocol/paging.ts';
 import type { CypherRunner, NameRecord, RevisionRef, StoredQuery } from '../../store/store.ts';
-import { type Caller, demand } from '../access/caller.ts';
+import type { Caller } from '../access/caller.ts';
 import { findName, resolvedRevision, resolveSubject } from '../catalog/resolve.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { approvals } from './approvals.ts';
@@ -91,7 +92,7 @@ export class Governance {
   }
 
   async list(caller: Caller): Promise<QueryListing[]> {
-    demand(caller, 'read');
+    authorize(caller, 'governance.read');
     const { store } = this.#deps;
     const builtIn = Object.entries(QUERIES).map(([query, { description }]) => ({
       query,
@@ -103,7 +104,7 @@ export class Governance {
   }
 
   async rows(caller: Caller, name: string, asked: GovernanceQuery): Promise<JsonObject[]> {
-    demand(caller, 'read');
+    authorize(caller, 'governance.read');
     const query = { ...asked, ...(await resolveSubject(this.#deps.directory, asked)) };
     const builtIn = own<Answerer<JsonObject>>(BUILT_IN, name);
     if (builtIn) return (await builtIn(this.#deps, query)).slice(0, query.limit);
@@ -121,7 +122,7 @@ export class Governance {
   }
 
   async store(caller: Caller, name: string, { description, cypher }: StoreQueryRequest): Promise<QueryListing> {
-    demand(caller, 'admin');
+    authorize(caller, 'governance.store');
     const runner = this.#cypher();
     if (!NAME_PATTERN.test(name) || name.length > LONGEST_SKILL_NAME || Object.hasOwn(QUERIES, name)) {
       throw new Refusal('invalid_query', `A query's name must be ${NAME_RULE}, and not that of a built-in query.`);
@@ -129,7 +130,7 @@ export class Governance {
     await runner.check(cypher);
     const record = { name, description, cypher };
     return this.#deps.directory.change(caller.credential, async (admin) => {
-      demand(admin, 'admin');
+      authorize(admin, 'governance.store');
       return {
         result: toListing(record),
         log: { action: 'store_query', detail: record },
@@ -140,7 +141,7 @@ export class Governance {
 
   remove(caller: Caller, name: string): Promise<RemovedQuery> {
     return this.#deps.directory.change(caller.credential, async (admin) => {
-      demand(admin, 'admin');
+      authorize(admin, 'governance.store');
       this.#cypher();
       if (Object.hasOwn(QUERIES, name))
         throw new Refusal('invalid_query', `${quote(name)} is built in, and cannot be removed.`);

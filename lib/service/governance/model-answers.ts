@@ -1,5 +1,5 @@
-import { inTenThousandths } from '../../engine/decisions.ts';
 import type { Actor, Attribution, Entry } from '../../engine/log/events.ts';
+import { inTenThousandths } from '../../engine/steps/review.ts';
 import { type JsonObject, own } from '../../format/values.ts';
 import { LISTS_RUNS } from '../../store/store.ts';
 import { BUILT_IN } from '../access/identities.ts';

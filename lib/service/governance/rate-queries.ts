@@ -1,8 +1,8 @@
-import { unseal } from '../../engine/log/chain.ts';
 import { byText } from '../../format/read/text.ts';
 import type { StepKind, StepOf } from '../../format/schema.ts';
 import type { GovernanceQuery, RowOf } from '../../protocol/governance/governance.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { readLog } from '../runs/logs.ts';
 import { KEY } from './tally.ts';
 import { Count, type RevisionRuns, readWindow } from './window.ts';
 
@@ -88,7 +88,7 @@ export async function failingScripts(deps: Dependencies, query: GovernanceQuery)
   ]);
   const rows: RowOf<'failing-scripts'>[] = [];
   for (const { labels, total, hits, rate } of failing.slice(0, query.limit)) {
-    const log = (await deps.store.runs.log(hits.run_ids[0] ?? '', 0, Number.MAX_SAFE_INTEGER)).map(unseal);
+    const log = await readLog(deps.store, hits.run_ids[0] ?? '');
     const last = log
       .flatMap((entry) => (entry.type === 'failure' && entry.step === labels.step ? [entry.payload.failure] : []))
       .at(-1);

@@ -1,5 +1,5 @@
 import type { Definition } from '../../format/procedure.ts';
-import { getInputs, getOutputs } from '../../format/steps.ts';
+import { entriesOfKind, getOutputs, getReadKeys } from '../../format/steps.ts';
 import type { QueryName, RowOf } from '../../protocol/governance/governance.ts';
 import { findLoops, type Loop } from './loops.ts';
 
@@ -8,8 +8,7 @@ type Findings<Name extends QueryName> = (definition: Definition) => Omit<RowOf<N
 /** The branches that keep a run in the loop, at each router that could have let it out. */
 function takenWhen({ steps }: Loop): string {
   const inside = new Set(steps.map(({ name }) => name));
-  const conditions = steps.flatMap((step) => {
-    if (step.kind !== 'router') return [];
+  const conditions = entriesOfKind(steps, 'router').flatMap(([, step]) => {
     const staying = Object.entries(step.branches).filter(([, to]) => inside.has(to));
     if (staying.length === Object.keys(step.branches).length) return [];
     return [`${step.branch_on} = ${staying.map(([value]) => value).join(' or ')}`];
@@ -28,14 +27,12 @@ export const STRUCTURE_QUERIES: {
 
   'empty-results'({ steps }) {
     const produced = new Set(steps.flatMap(getOutputs).map(({ name }) => name));
-    const returns = steps.flatMap((step) => (step.kind === 'end' ? step.inputs.map(({ name }) => name) : []));
+    const returns = entriesOfKind(steps, 'end').flatMap(([, step]) => getReadKeys(step));
     return returns.some((key) => produced.has(key)) ? [] : [{ returns }];
   },
 
   'unused-data'({ steps }) {
-    const read = new Set(
-      steps.flatMap((step) => (step.kind === 'router' ? [step.branch_on] : getInputs(step).map(({ name }) => name))),
-    );
+    const read = new Set(steps.flatMap(getReadKeys));
     return steps.flatMap((step) =>
       getOutputs(step)
         .filter(({ name }) => !read.has(name))

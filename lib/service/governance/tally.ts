@@ -1,8 +1,9 @@
-import { unseal } from '../../engine/log/chain.ts';
 import type { Entry } from '../../engine/log/events.ts';
-import { branchFor } from '../../format/steps.ts';
-import { type Json, type JsonObject, own } from '../../format/values.ts';
+import { branchTaken } from '../../engine/steps/router.ts';
+import { completedBy } from '../../format/steps.ts';
+import { type JsonObject, own } from '../../format/values.ts';
 import type { Store, Tally } from '../../store/store.ts';
+import { readLog } from '../runs/logs.ts';
 import { type Proposal, proposedKeys, settledKeys } from './model-answers.ts';
 
 /** The keys of a tally's counts. Stores keep them, so a change of meaning needs a migration. Step names have no spaces. */
@@ -34,11 +35,8 @@ export const NO_TALLY: RunningTally = {
 const MOST_KEYS_CARRIED = 100;
 
 /** A tally is rewritten at every step, so one that grows with its run is dropped until the run ends. */
-export const carried = (tally: RunningTally): RunningTally | null =>
+export const ifSmall = (tally: RunningTally): RunningTally | null =>
   Object.keys(tally.counts).length + Object.keys(tally.answers).length > MOST_KEYS_CARRIED ? null : tally;
-
-/** Not a spread, whose copy gets a new hidden class for each key that is added. */
-const copyOf = (totals: Record<string, number>): Record<string, number> => Object.assign({}, totals);
 
 function add(totals: Record<string, number>, key: string, amount: number): void {
   totals[key] = (own(totals, key) ?? 0) + amount;
@@ -47,9 +45,9 @@ function add(totals: Record<string, number>, key: string, amount: number): void 
 export function tallyAfter(before: RunningTally, entries: readonly Entry[]): RunningTally {
   const tally = {
     ...before,
-    counts: copyOf(before.counts),
-    waits: copyOf(before.waits),
-    answers: copyOf(before.answers),
+    counts: { ...before.counts },
+    waits: { ...before.waits },
+    answers: { ...before.answers },
   };
   for (const event of entries) {
     const { step, at } = event;
@@ -61,15 +59,17 @@ export function tallyAfter(before: RunningTally, entries: readonly Entry[]): Run
     if (event.type === 'failure') add(tally.counts, KEY.failed(step), 1);
     if (event.type !== 'step') continue;
 
-    const { kind, input = {}, result, attribution, approval, seconds = 0 } = event.payload;
-    if (kind === 'end') continue;
+    const { result, attribution, approval, seconds = 0 } = event.payload;
+    const branch = branchTaken(event.payload);
+    // The end is not counted, since a run's status says as much.
+    if (branch === undefined && completedBy(event.payload) === 'engine') continue;
     add(tally.counts, KEY.passed(step), 1);
-    if (kind === 'router') add(tally.counts, KEY.branch(step, branchFor(Object.values(input)[0] as Json)), 1);
+    if (branch !== undefined) add(tally.counts, KEY.branch(step, branch), 1);
     else add(tally.waits, step, Math.max(0, Math.round(Date.parse(at) - Date.parse(tally.arrived) - seconds * 1000)));
     tally.arrived = at;
 
     // An approval is a person's by design, so it is no decision that lacked a model.
-    if (kind !== 'decision' || !attribution || approval) continue;
+    if (event.payload.kind !== 'decision' || !attribution || approval) continue;
     add(tally.counts, KEY.decidedBy(step, attribution.resolver), 1);
     if (attribution.resolver === 'manual') continue;
     for (const key of tally.proposal ? proposedKeys(tally.proposal) : []) {
@@ -87,5 +87,5 @@ export function tallyAfter(before: RunningTally, entries: readonly Entry[]): Run
 }
 
 /** For a run whose tally was too large to keep. */
-export const readTally = async (store: Store, id: string, version = Number.MAX_SAFE_INTEGER): Promise<RunningTally> =>
-  tallyAfter(NO_TALLY, (await store.runs.log(id, 0, version)).map(unseal));
+export const readTally = async (store: Store, id: string, version?: number): Promise<RunningTally> =>
+  tallyAfter(NO_TALLY, await readLog(store, id, version));

@@ -1,18 +1,20 @@
 import type { Command, Start } from '../../engine/commands.ts';
-import { advance, start } from '../../engine/engine.ts';
+import { advance, isStale, start } from '../../engine/engine.ts';
 import { planFork } from '../../engine/fork.ts';
 import type { RunIdentity } from '../../engine/log/chain.ts';
-import type { Entry } from '../../engine/log/events.ts';
-import { buildHistory } from '../../engine/log/history.ts';
-import type { Context, Transition } from '../../engine/log/recorder.ts';
-import { assertRoom } from '../../engine/log/size.ts';
-import { needsHistory, replyFor } from '../../engine/outcome.ts';
+import type { Context } from '../../engine/log/recorder.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
 import { Refusal } from '../../engine/refusal.ts';
-import { LEASE_SECONDS, type Run } from '../../engine/run.ts';
+import { LEASE_SECONDS } from '../../engine/run.ts';
+import { awaitedBy } from '../../engine/status.ts';
+import type { Visit } from '../../engine/steps/behaviour.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import { parseRef } from '../../format/revision.ts';
-import { newId, sha256 } from '../../host/crypto.ts';
+import { completedBy } from '../../format/steps.ts';
+import { isObject } from '../../format/values.ts';
+import { engineContext } from '../../host/context.ts';
+import { newId } from '../../host/crypto.ts';
+import { authorize, isAllowed } from '../../protocol/access/authorize.ts';
 import { leaseStatus } from '../../protocol/runs/lease-status.ts';
 import type {
   CancelRequest,
@@ -22,43 +24,34 @@ import type {
   ResultRequest,
   StartRequest,
 } from '../../protocol/runs/runs.ts';
-import { type Caller, can, demand } from '../access/caller.ts';
-import { SERVER } from '../access/identities.ts';
-import { demandRightTo, demandRuns, demandScriptRunner, demandSight, toViewer } from '../access/run-access.ts';
+import type { Caller } from '../access/caller.ts';
 import { resolve } from '../catalog/resolve.ts';
 import { isoTime } from '../clock.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { type Base, newBase } from './live-runs.ts';
+import { commit, type Idempotency } from './commit.ts';
+import { readLog } from './logs.ts';
 import { workerId } from './workers.ts';
+import type { RunChange } from './writer.ts';
 
-/** An Idempotency-Key, with the hash of the request that carries it. */
-export interface Idempotency {
-  key: string;
-  fingerprint: string;
+function authorizeCommand(caller: Caller, { procedure, run }: Visit, command: Command): void {
+  if (command.type === 'claim') authorize(caller, 'run.execute', { procedure, run });
+  else if (command.type !== 'answer') authorize(caller, 'run.cancel', run);
+  else if (command.answer === undefined) authorize(caller, 'run.retry', run);
+  // It was meant for another step, and the engine will refuse it as stale.
+  else if (isStale(run, command)) authorize(caller, 'run.read', run);
+  else authorizeAnswer(caller, { procedure, run }, command.attribution);
 }
 
-interface Planned {
-  base: Base;
-  transition: Transition;
+function authorizeAnswer(caller: Caller, visit: Visit, attribution: unknown): void {
+  const { procedure, run } = visit;
+  if (completedBy(procedure.step(run.step)) === 'script') authorize(caller, 'run.execute', visit);
+  else if (awaitedBy(procedure, run) === 'approval') authorize(caller, 'run.approve', { run, attribution });
+  else if (isObject(attribution) && attribution.resolver !== 'manual')
+    authorize(caller, 'run.relayModel', { ...visit, reviewed: Boolean(attribution.reviewed) });
+  else authorize(caller, 'run.answer', run);
 }
 
-/** Works out a call's effect. With `fresh` false, it may use a run that is out of date. */
-type Plan = (caller: Caller, fresh: boolean) => Promise<Planned>;
-
-export async function replyOf(
-  deps: Dependencies,
-  caller: Caller,
-  procedure: Procedure,
-  run: Run,
-  entries: readonly Entry[],
-): Promise<Reply> {
-  const history = needsHistory(procedure, run)
-    ? buildHistory((await deps.live.withLog(run.id, run.version)).log)
-    : undefined;
-  return replyFor(procedure, run, entries, { defaultTimeout: deps.defaultTimeout, history, viewer: toViewer(caller) });
-}
-
-/** The calls that add to a run's log. Their callers may come from the cache: see `#commit`. */
+/** The calls that move a run. Their callers may come from the cache: see `commit`. */
 export class RunCommands {
   readonly #deps: Dependencies;
 
@@ -66,47 +59,45 @@ export class RunCommands {
     this.#deps = deps;
   }
 
-  start(firstCaller: Caller, request: StartRequest, idempotency?: Idempotency): Promise<Reply> {
+  start(cachedCaller: Caller, request: StartRequest, idempotency?: Idempotency): Promise<Reply> {
     const { name, revision = request.revision } = parseRef(request.name);
-    return this.#commit(firstCaller, idempotency, async (caller) => {
-      demand(caller, 'run');
+    return commit(this.#deps, cachedCaller, idempotency, async (caller) => {
+      authorize(caller, 'run.start');
       const identity = await this.#newRun(caller, name, revision);
       const procedure = await this.#deps.procedures.get(identity);
-      return this.#started(caller, procedure, identity, { input: request.input ?? {} }, request);
+      return this.#planStart(caller, procedure, identity, { input: request.input ?? {} }, request);
     });
   }
 
   /** A fork is a start, and so is held to the same pins and retirements. */
-  fork(firstCaller: Caller, id: string, request: ForkRequest, idempotency?: Idempotency): Promise<Reply> {
-    return this.#commit(firstCaller, idempotency, async (caller) => {
-      demand(caller, 'run');
-      const { loaded, log } = await this.#deps.live.withLog(id);
-      const { procedure, run: parent } = loaded;
-      demandSight(caller, parent);
+  fork(cachedCaller: Caller, id: string, request: ForkRequest, idempotency?: Idempotency): Promise<Reply> {
+    return commit(this.#deps, cachedCaller, idempotency, async (caller) => {
+      authorize(caller, 'run.start');
+      const { procedure, run: parent } = await this.#deps.loader.current(id);
+      authorize(caller, 'run.read', parent);
       const identity = await this.#newRun(caller, parent.name, parent.revision);
-      return this.#started(caller, procedure, identity, planFork(procedure, parent, log, request), request);
+      const log = await readLog(this.#deps.store, id, parent.version);
+      return this.#planStart(caller, procedure, identity, planFork(procedure, parent, log, request), request);
     });
   }
 
-  #started(
+  #planStart(
     caller: Caller,
     procedure: Procedure,
     identity: RunIdentity,
     from: Start,
     { delegate, claim }: StartRequest | ForkRequest,
-  ): Planned {
+  ): RunChange {
     const command = { ...from, delegate: delegate || procedure.forWorkers, claim };
-    return { base: newBase(procedure), transition: start(procedure, identity, command, this.#context(caller)) };
+    return { procedure, transition: start(procedure, identity, command, this.#context(caller)) };
   }
 
-  async #newRun(caller: Caller, name: string, revision?: string | null): Promise<RunIdentity> {
-    const { named, found } = await resolve(this.#deps.directory, name, revision);
-    if (found.retired) throw new Refusal('conflict', `${name}@${found.revision} is retired, so it cannot be started.`);
-    if (named.pinned !== null && named.pinned !== found.revision && !can(caller, 'publish')) {
-      const message = `${name} is pinned to ${named.pinned}. Starting another revision needs the "publish" scope.`;
-      throw new Refusal('forbidden', message, { scope: 'publish' });
-    }
-    return { id: newId(), name, revision: found.revision };
+  async #newRun(caller: Caller, name: string, asked?: string | null): Promise<RunIdentity> {
+    const { named, found } = await resolve(this.#deps.directory, name, asked);
+    const { revision } = found;
+    if (found.retired) throw new Refusal('conflict', `${name}@${revision} is retired, so it cannot be started.`);
+    authorize(caller, 'run.startRevision', { name, pinned: named.pinned, revision });
+    return { id: newId(), name, revision };
   }
 
   answer(caller: Caller, id: string, request: ResultRequest, idempotency?: Idempotency): Promise<Reply> {
@@ -128,99 +119,40 @@ export class RunCommands {
     return this.#advance(caller, id, { type: 'cancel', ...request }, idempotency);
   }
 
+  /** A renewal postpones the lease's lapse, and the store lets only one of the two win. */
   async renew(caller: Caller, id: string, version: number): Promise<Renewal> {
-    const { store, live, clock } = this.#deps;
-    demandRuns(caller);
-    for (;;) {
-      const { procedure, run } = await live.current(id);
-      demandScriptRunner(caller, procedure, run);
-      const lease = leaseStatus(run, version, caller.actor);
-      if (lease !== 'held') return { lease, expires_at: null };
-      const expires_at = isoTime(clock, LEASE_SECONDS);
-      if (await store.runs.extendLease(id, version, expires_at)) return { lease, expires_at };
-    }
-  }
-
-  /** Fails the steps whose runners have gone silent. Any number of servers may do this at once. */
-  async lapseExpired(): Promise<void> {
-    const { store, directory, clock } = this.#deps;
-    const expired = await store.runs.leasesExpiredBy(isoTime(clock));
-    await Promise.all(
-      expired.map(async ({ run_id, version }) => {
-        try {
-          await this.#advance(await directory.identify(SERVER), run_id, { type: 'lapse', version });
-        } catch (error) {
-          if (!(error instanceof Refusal && error.kind === 'stale_run')) throw error;
-        }
-      }),
-    );
+    const { store, loader, clock } = this.#deps;
+    authorize(caller, 'run.list');
+    const loaded = await loader.current(id);
+    authorize(caller, 'run.execute', loaded);
+    const expires_at = isoTime(clock, LEASE_SECONDS);
+    const isHeld = leaseStatus(loaded.run, version, caller.actor) === 'held';
+    if (isHeld && (await store.due.postpone({ run_id: id, kind: 'lapse', version }, expires_at)))
+      return { lease: 'held', expires_at };
+    const { run } = isHeld ? await loader.current(id) : loaded;
+    return { lease: leaseStatus(run, version, caller.actor), expires_at: null };
   }
 
   #context({ actor }: Caller): Context {
-    return { actor, at: isoTime(this.#deps.clock), sha256 };
+    return engineContext(actor, isoTime(this.#deps.clock));
   }
 
-  #advance(firstCaller: Caller, id: string, command: Command, idempotency?: Idempotency): Promise<Reply> {
-    const { live } = this.#deps;
-    return this.#commit(firstCaller, idempotency, async (caller, fresh) => {
-      demandRuns(caller);
-      const base = (fresh ? undefined : live.cached(id)) ?? (await live.current(id));
-      demandRightTo(command, caller, base.procedure, base.run);
+  #advance(cachedCaller: Caller, id: string, command: Command, idempotency?: Idempotency): Promise<Reply> {
+    const { loader } = this.#deps;
+    return commit(this.#deps, cachedCaller, idempotency, async (caller, fresh) => {
+      authorize(caller, 'run.list');
+      const before = (fresh ? undefined : loader.cached(id)) ?? (await loader.current(id));
+      const { procedure, run } = before;
+      authorizeCommand(caller, before, command);
       // A starter who answers as a reviewer, with a token that cannot run, must not be left holding a lease.
-      const allowed = command.type === 'answer' && !can(caller, 'run') ? { ...command, claim: false } : command;
-      return { base, transition: advance(base.procedure, base.run, allowed, this.#context(caller)) };
+      const mayLease = command.type !== 'answer' || isAllowed(caller, 'run.start');
+      const transition = advance(
+        procedure,
+        run,
+        mayLease ? command : { ...command, claim: false },
+        this.#context(caller),
+      );
+      return { procedure, before, transition };
     });
-  }
-
-  /**
-   * The first try trusts this process's caches, and the store checks them inside the write, so the
-   * usual call reads nothing. Whatever else comes of it, even a refusal, is worked out again from the store.
-   */
-  async #commit(firstCaller: Caller, idempotency: Idempotency | undefined, plan: Plan): Promise<Reply> {
-    const { directory, live } = this.#deps;
-    for (let fresh = false; ; fresh = true) {
-      const caller = fresh ? await directory.identify(firstCaller.credential) : firstCaller;
-      let planned: Planned;
-      try {
-        planned = await plan(caller, fresh);
-        assertRoom(planned.base.size, planned.transition);
-      } catch (error) {
-        if (!(error instanceof Refusal) || error.kind === 'unavailable') throw error;
-        if (!fresh) continue;
-        // Looked for after the refusal, since the first call may have landed only just before it.
-        const repeat = idempotency && (await this.#repeat(caller, idempotency));
-        if (repeat) return repeat;
-        throw error;
-      }
-
-      const { run, entries } = planned.transition;
-      const receipt = idempotency && {
-        ...idempotency,
-        actor_id: caller.actor.id,
-        run_id: run.id,
-        from_version: run.version - entries.length,
-        to_version: run.version,
-        created_at: run.updatedAt,
-      };
-      if (await live.commit(planned.base, planned.transition, caller.epoch, receipt)) {
-        return replyOf(this.#deps, caller, planned.base.procedure, run, entries);
-      }
-      const repeat = fresh && idempotency && (await this.#repeat(caller, idempotency));
-      if (repeat) return repeat;
-    }
-  }
-
-  /** The first reply to a call that has been made before, rebuilt from the entries that it added. */
-  async #repeat(caller: Caller, { key, fingerprint }: Idempotency): Promise<Reply | undefined> {
-    const receipt = await this.#deps.store.runs.receipt(caller.actor.id, key);
-    if (!receipt) return undefined;
-    if (receipt.fingerprint !== fingerprint) {
-      throw new Refusal('invalid_request', 'This Idempotency-Key has been used for a different request.', {
-        invalid: ['Idempotency-Key'],
-      });
-    }
-    const { loaded, log } = await this.#deps.live.withLog(receipt.run_id, receipt.to_version);
-    demandSight(caller, loaded.run);
-    return replyOf(this.#deps, caller, loaded.procedure, loaded.run, log.slice(receipt.from_version));
   }
 }

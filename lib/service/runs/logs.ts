@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { SealedEntry } from '../../engine/log/chain.ts';
-import { payloadLength } from '../../engine/log/size.ts';
+import { payloadLength, type SealedEntry, unseal } from '../../engine/log/chain.ts';
+import type { Entry } from '../../engine/log/events.ts';
 import type { RunFilter, RunRow, Store } from '../../store/store.ts';
 
 export interface StoredRun {
@@ -11,6 +11,20 @@ export interface StoredRun {
 const BATCH_BYTES = 4 * 1024 * 1024;
 const MOST_RUNS = 200;
 const RUNS_A_TURN = 40;
+
+/** A run's whole log, or up to a version. */
+export const readLog = async (store: Store, id: string, version = Number.MAX_SAFE_INTEGER): Promise<Entry[]> =>
+  (await store.runs.log(id, 0, version)).map(unseal);
+
+/** The entries from `from` up to `to`, a few megabytes at a time. */
+export async function* logBatches(store: Store, id: string, from: number, to: number): AsyncGenerator<SealedEntry[]> {
+  for (let seq = from; seq < to; ) {
+    const batch = await store.runs.log(id, seq, to, BATCH_BYTES);
+    if (batch.length === 0) return;
+    yield batch;
+    seq += batch.length;
+  }
+}
 
 /** A live call takes several turns of the event loop, and waits out the caller's work in each. */
 async function* inTurns(batch: readonly StoredRun[]): AsyncGenerator<StoredRun[]> {

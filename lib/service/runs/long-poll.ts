@@ -1,5 +1,5 @@
 import type { RunRow } from '../../store/store.ts';
-import type { LiveRuns } from './live-runs.ts';
+import type { RunWriter } from './writer.ts';
 
 /** How soon a change made by another server process is noticed. */
 const RECHECK_MS = 500;
@@ -15,7 +15,7 @@ interface LongPoll<Result> {
 }
 
 /** Looks until it finds or the time is up, and gives what it last saw. */
-export async function longPoll<Result>({ commits }: LiveRuns, poll: LongPoll<Result>): Promise<Result> {
+export async function longPoll<Result>({ commits }: RunWriter, poll: LongPoll<Result>): Promise<Result> {
   const deadline = performance.now() + poll.seconds * 1000;
   let wake = (): void => {};
   const onRow = (row: RunRow): void => {

@@ -1,11 +1,14 @@
 import neo4j from 'neo4j-driver';
+import type { DueWork } from '../../engine/due-work.ts';
 import type { SealedEntry } from '../../engine/log/chain.ts';
 import type { Entry } from '../../engine/log/events.ts';
+import { statusWhileAwaiting } from '../../engine/run.ts';
 import { revisionId } from '../../format/revision.ts';
 import { type JsonObject, own } from '../../format/values.ts';
 import type { Append } from '../store.ts';
-import { int, type Parameters } from './graph.ts';
-import { receiptNode } from './run-nodes.ts';
+import { int } from './graph.ts';
+import type { Statement } from './projection.ts';
+import { dueId, FEED, LOCK_RUN, receiptNode } from './run-nodes.ts';
 
 /**
  * A node's properties, sent as a list and named in the query. Neo4j takes `SET node = map` to conflict with every read,
@@ -44,21 +47,27 @@ const RECEIPT = properties(
   'created_at',
 );
 
+const DUE_WORK = properties('id', 'run_id', 'kind', 'version', 'due_at', 'attempts');
+
 /** The nodes that a batch links to are found once. Each is a list of one, or of none for a log that names no real step. */
 const lookUp = (label: string, property: string): string =>
   `[key IN $${label} | COLLECT { MATCH (node:${label} {${property}: key}) RETURN node }]`;
 
-/**
- * Neo4j reads only what is committed, so a run's version is read after the SET that takes its lock.
- * Calls come in order of run id, so that two servers never wait on each other's runs.
- */
-export const APPEND = `
+const DUE_WORK_UNCHANGED = `
+      AND all(each IN $calls[n].performs WHERE EXISTS { (:DueWork {id: each[0], due_at: each[1]}) })`;
+const PUT_DUE_WORK = `
+  FOREACH (each IN $calls[n].due | CREATE (:DueWork ${DUE_WORK.from('each')}))
+  WITH *
+  CALL (n) { UNWIND $calls[n].obsolete AS id MATCH (work:DueWork {id: id}) DELETE work }`;
+
+/** Calls come in order of run id, so that two servers never wait on each other's runs. */
+const appendQuery = (hasDueWork: boolean): string => `
   MATCH (store:Store {id: 'aip'})
-  WITH store.epoch AS epoch, timestamp() AS now,
+  WITH store.epoch AS epoch,
        ${lookUp('Skill', 'id')} AS skills, ${lookUp('Step', 'key')} AS steps, ${lookUp('Question', 'key')} AS questions
   UNWIND range(0, size($calls) - 1) AS n
   WITH * WHERE $calls[n].epoch = epoch AND none(id IN $calls[n].keys WHERE EXISTS { (:Receipt {id: id}) })
-  CALL (n, now, skills) {
+  CALL (n, skills) {
     WITH $calls[n].created AS created WHERE created IS NOT NULL
     CREATE (run:Run ${RUN.from('created')})
     FOREACH (skill IN skills[$calls[n].skill] | CREATE (run)-[:OF_SKILL]->(skill))
@@ -66,13 +75,14 @@ export const APPEND = `
     UNION ALL
     WITH * WHERE $calls[n].created IS NULL
     MATCH (run:Run {id: $calls[n].id})
-    SET run.touched = now
-    WITH * WHERE run.version = $calls[n].from
+    ${LOCK_RUN}
+    WITH * WHERE run.version = $calls[n].from AND run.head = $calls[n].head ${hasDueWork ? DUE_WORK_UNCHANGED : ''}
     RETURN run, COLLECT { MATCH (entry:Entry {run: run.position, seq: run.last_step_seq}) RETURN entry } AS previous
   }
-  SET run += $calls[n].run, run.touched = now
+  SET run += $calls[n].run
   FOREACH (each IN $calls[n].receipts | CREATE (:Receipt ${RECEIPT.from('each')}))
   FOREACH (each IN $calls[n].others | CREATE (run)-[:LOGGED]->(:Entry ${ENTRY.from('each')}))
+  ${hasDueWork ? PUT_DUE_WORK : ''}
   WITH *
   CALL (n, run, previous, steps, questions) {
     UNWIND $calls[n].steps AS each
@@ -85,7 +95,11 @@ export const APPEND = `
     FOREACH (index IN range(1, size(trail) - 1) | FOREACH (earlier IN [trail[index - 1]] | FOREACH (later IN [trail[index]] |
       CREATE (earlier)-[:FOLLOWED_BY]->(later))))
   }
-  RETURN n`;
+  WITH collect(n) AS landed, collect(run) AS runs
+  ${FEED}
+  SET feed.sequence = feed.sequence + 1
+  FOREACH (run IN runs | SET run.sequence = feed.sequence)
+  RETURN landed`;
 
 /** Gives each key its place in a list. */
 class Places {
@@ -112,9 +126,9 @@ const isStepRun = ({ type }: Entry): boolean => type === 'step' || type === 'fai
 
 /** What a model answered, question by question. */
 function toAnswerNodes(entry: Entry, stepKey: string, { Question }: Linked): unknown[] {
-  if (entry.type !== 'step' || entry.payload.kind !== 'decision') return [];
+  if (entry.type !== 'step') return [];
   const { attribution, result } = entry.payload;
-  if (!attribution || attribution.resolver === 'manual') return [];
+  if (!attribution || attribution.resolver === 'manual' || !result.answers) return [];
   const { resolver, model, reviewed, proposed, confidence } = attribution;
   return Object.entries(result.answers as JsonObject).map(([question, accepted]) => {
     const value = own(proposed ?? {}, question) ?? accepted;
@@ -151,14 +165,14 @@ function stepProperties(entry: Entry): object {
 
 const listed = <Item>(items: Item[]): Item[] | null => (items.length > 0 ? items : null);
 
-function runChanges({ row, entries, tally }: Append): object {
+function runChanges({ row, tally }: Append, entries: readonly Entry[]): object {
   const last = entries.findLast((entry) => entry.type === 'step');
   const lastStepRun = entries.findLast(isStepRun);
-  const awaitsScript = row.awaiting === 'claim' || row.awaiting === 'script';
+  const awaitsScript = row.awaiting && statusWhileAwaiting(row.awaiting) === 'running';
   return {
     version: int(row.version),
     updated_at: dateTime(row.updated_at),
-    lease_expires: row.lease_expires && dateTime(row.lease_expires),
+    head: row.head,
     status: row.status,
     standing: row.status === 'done' ? null : row.status,
     step: row.step,
@@ -175,12 +189,33 @@ function runChanges({ row, entries, tally }: Append): object {
     answers_keys: listed(Object.keys(tally?.answers ?? {})),
     answers: listed(Object.values(tally?.answers ?? {})),
     ...(last && { after: last.step }),
-    ...(last?.payload.kind === 'end' && { state: JSON.stringify(last.payload.result) }),
+    ...(last && row.status === 'done' && { state: JSON.stringify(last.payload.result) }),
     ...(lastStepRun && { last_step_seq: int(lastStepRun.seq) }),
   };
 }
 
-function toCall(append: Append, linked: Linked): object {
+function dueChanges({ row: { run_id }, due, obsolete, performs }: Append): object {
+  const toId = (work: DueWork): string => dueId({ ...work, run_id });
+  return {
+    due: due.map((work) =>
+      DUE_WORK.of({
+        ...work,
+        id: toId(work),
+        run_id,
+        version: int(work.version),
+        due_at: dateTime(work.due_at),
+        attempts: 0n,
+      }),
+    ),
+    obsolete: obsolete.map(toId),
+    performs: performs ? [[toId(performs), dateTime(performs.due_at)]] : [],
+  };
+}
+
+/** An append, with its entries expanded. */
+export type Call = Append & { entries: readonly Entry[] };
+
+function toCall(append: Call, linked: Linked, hasDueWork: boolean): object {
   const { epoch, row, entries, sealed, receipt } = append;
   const [skill, position, from] = [revisionId(row), int(row.position), row.version - entries.length];
   const [steps, others] = [[] as unknown[], [] as unknown[]];
@@ -217,9 +252,10 @@ function toCall(append: Append, linked: Linked): object {
     }),
   };
   return {
-    ...(created || { id: row.run_id, from: int(from) }),
+    ...(created || { id: row.run_id, from: int(from), head: append.previousHead }),
     epoch: int(epoch),
-    run: runChanges(append),
+    run: runChanges(append, entries),
+    ...(hasDueWork && dueChanges(append)),
     steps,
     others,
     keys: receipts.map(({ id }) => id),
@@ -227,9 +263,13 @@ function toCall(append: Append, linked: Linked): object {
   };
 }
 
-/** The query returns the places, in `appends`, of those that landed. */
-export function appendParameters(appends: readonly Append[]): Parameters {
+/** It returns a list of the places, in `appends`, of those that landed. */
+export function appendStatement(appends: readonly Call[]): Statement {
   const linked = { Skill: new Places(), Step: new Places(), Question: new Places() };
-  const calls = appends.map((append) => toCall(append, linked));
-  return { calls, Skill: linked.Skill.keys, Step: linked.Step.keys, Question: linked.Question.keys };
+  const hasDueWork = appends.some(({ due, obsolete, performs }) => due.length + obsolete.length > 0 || performs);
+  const calls = appends.map((append) => toCall(append, linked, hasDueWork));
+  return {
+    cypher: appendQuery(hasDueWork),
+    parameters: { calls, Skill: linked.Skill.keys, Step: linked.Step.keys, Question: linked.Question.keys },
+  };
 }

@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { payloadLength } from '../../engine/log/size.ts';
-import { Refusal } from '../../engine/refusal.ts';
 import type { Append } from '../store.ts';
-import { APPEND, appendParameters } from './append-query.ts';
+import { StoreUnavailable } from '../unavailable.ts';
+import { appendStatement, type Call } from './append-query.ts';
 import { type Graph, isDuplicate, LONG_SECONDS } from './graph.ts';
 import { receiptId } from './run-nodes.ts';
 
 interface Pending {
-  append: Append;
+  append: Call;
+  bytes: number;
   resolve(landed: boolean): void;
   reject(error: unknown): void;
 }
@@ -18,7 +18,7 @@ const MOST_CALLS = 500;
 const MOST_BYTES = 8 * 1024 * 1024;
 const LARGE_BYTES = 1024 * 1024;
 
-const estimateBytes = ({ sealed }: Append): number => payloadLength(sealed) + sealed.length * 500;
+const estimateBytes = ({ sealed, entries }: Call): number => JSON.stringify(entries).length + sealed.length * 500;
 
 const conflictKeys = ({ append: { row, receipt } }: Pending): string[] =>
   receipt ? [row.run_id, receiptId(receipt.actor_id, receipt.key)] : [row.run_id];
@@ -37,9 +37,10 @@ export class AppendQueue {
     this.#graph = graph;
   }
 
-  add(append: Append): Promise<boolean> {
+  add(given: Append): Promise<boolean> {
     return new Promise((resolve, reject) => {
-      this.#pending.push({ append, resolve, reject });
+      const append = { ...given, entries: given.expand() };
+      this.#pending.push({ append, bytes: estimateBytes(append), resolve, reject });
       this.#gathering ??= nextTurn().then(() => {
         this.#gathering = undefined;
         this.#send();
@@ -73,7 +74,7 @@ export class AppendQueue {
       const fits = batch.length < MOST_CALLS && bytes < MOST_BYTES && !keys.some((key) => taken.has(key));
       (fits ? batch : later).push(pending);
       for (const key of keys) taken.add(key);
-      if (fits) bytes += estimateBytes(pending.append);
+      if (fits) bytes += pending.bytes;
     }
     this.#pending = later;
     return batch.sort((a, b) => (a.append.row.run_id < b.append.row.run_id ? -1 : 1));
@@ -81,13 +82,12 @@ export class AppendQueue {
 
   async #commit(batch: readonly Pending[]): Promise<void> {
     try {
-      const appends = batch.map(({ append }) => append);
-      const seconds =
-        appends.reduce((sum, append) => sum + estimateBytes(append), 0) > LARGE_BYTES ? LONG_SECONDS : undefined;
-      const landed = new Set(await this.#graph.column<number>(APPEND, appendParameters(appends), seconds));
+      const { cypher, parameters } = appendStatement(batch.map(({ append }) => append));
+      const seconds = batch.reduce((sum, { bytes }) => sum + bytes, 0) > LARGE_BYTES ? LONG_SECONDS : undefined;
+      const landed = new Set((await this.#graph.column<number[]>(cypher, parameters, seconds))[0]);
       for (const [place, { resolve }] of batch.entries()) resolve(landed.has(place));
     } catch (error) {
-      if (error instanceof Refusal && error.kind === 'unavailable') {
+      if (error instanceof StoreUnavailable) {
         // Those still waiting would each wait as long again, to hear the same.
         for (const { reject } of [...batch, ...this.#pending.splice(0)]) reject(error);
       } else if (batch.length > 1) {

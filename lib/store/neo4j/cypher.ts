@@ -3,7 +3,7 @@ import { Refusal, type RefusalKind } from '../../engine/refusal.ts';
 import { checkJson } from '../../engine/values/json.ts';
 import type { JsonObject } from '../../format/values.ts';
 import type { CypherRunner } from '../store.ts';
-import { type Graph, int, type Parameters, toRow } from './graph.ts';
+import { findServerError, type Graph, int, type Parameters, toRow } from './graph.ts';
 
 const LIMIT_SECONDS = 30;
 
@@ -33,7 +33,7 @@ export class Neo4jCypher implements CypherRunner {
     try {
       return await this.#graph.withSession('READ', this.#seconds + 10, work);
     } catch (error) {
-      const { code = '', message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      const { code = '', message = '' } = findServerError(error) ?? {};
       if (/TransactionTimedOut|Transaction\.Terminated/.test(code))
         throw new Refusal(kind, `The query was stopped at the limit of ${this.#seconds} s.`);
       throw /^Neo\.\w+\.(Statement|Procedure)\.|MemoryPool|Security\.Forbidden/.test(code)

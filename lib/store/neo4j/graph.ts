@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import neo4j, { type Driver, type Record as Neo4jRecord, type Session } from 'neo4j-driver';
 import { Refusal } from '../../engine/refusal.ts';
 import { errorCode } from '../../host/files.ts';
+import { StoreUnavailable } from '../unavailable.ts';
 
 export interface Neo4jSettings {
   uri: string;
@@ -15,11 +17,25 @@ const CONNECT_MS = 2_000;
 /** A database that is frozen, or cut off, keeps its connections open and says nothing. */
 const QUICK_SECONDS = 10;
 export const LONG_SECONDS = 120;
-const DEADLOCK_RETRIES = 5;
-const BUSY =
-  /^Neo\.(TransientError\.Transaction\.(DeadlockDetected|LockClientStopped)|ClientError\.Cluster\.NotALeader)/;
-const UNREACHABLE =
-  /^(ServiceUnavailable|SessionExpired|N\/A|Neo\.TransientError\.|Neo\.ClientError\.(Security|Database)\.)/;
+/** Long enough for a cluster to elect a leader, and shorter than a quick query's limit. */
+const RETRY_FOR_MS = 8_000;
+const RETRY_DELAY_MS = { first: 10, longest: 1_000 };
+/** Only these are sure to have changed nothing. After a lost connection, the commit may have landed. */
+const ROLLED_BACK = /^Neo\.\w+\.(Transaction\.(DeadlockDetected|LockClientStopped)|Cluster\.NotALeader)$/;
+const NO_LEADER = /^Failed to obtain connection towards WRITE server/;
+/** A bookmark that the database will never reach, as after a backup was restored. */
+const BAD_BOOKMARK = /^Neo\.\w+\.Transaction\.(BookmarkTimeout|InvalidBookmark)/;
+const UNAVAILABLE =
+  /^(ServiceUnavailable|SessionExpired|N\/A|Neo\.TransientError\.|Neo\.ClientError\.(Security|Database|Cluster)\.|.*ReadOnly(Access)?Database$|.*\.Transaction(CommitFailed|LogError)$)/;
+
+/** What the database itself said, which the driver's routing, and a Refusal, wrap in errors of their own. */
+export function findServerError(error: unknown): { code: string; message: string } | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const code = errorCode(error);
+  return code?.startsWith('Neo.') ? { code, message: error.message } : findServerError(error.cause);
+}
+
+const hasCode = (error: unknown, pattern: RegExp): boolean => pattern.test(findServerError(error)?.code ?? '');
 
 export const isDuplicate = (error: unknown): boolean =>
   errorCode(error) === 'Neo.ClientError.Schema.ConstraintValidationFailed';
@@ -40,10 +56,15 @@ function plain(value: unknown): unknown {
 
 export const toRow = <Row>(record: Neo4jRecord): Row => plain(record.toObject()) as Row;
 
-/** One database. Each query is a transaction of its own, sent to the leader, so that what was acknowledged is always read. */
+const unavailable = (why: string, cause?: unknown): Refusal =>
+  new StoreUnavailable(`The Neo4j database is unavailable: ${why}.`, cause);
+
+/** One database. Each query is a transaction of its own, sent to the leader. */
 export class Graph {
   readonly #driver: Driver;
   readonly #settings: Neo4jSettings;
+  /** With these, a member of a cluster answers only once it has all that this process has written or read. */
+  #bookmarks = neo4j.bookmarkManager();
 
   constructor(settings: Neo4jSettings) {
     this.#settings = settings;
@@ -62,16 +83,8 @@ export class Graph {
   }
 
   async query<Row = unknown>(cypher: string, parameters: Parameters = {}, seconds = QUICK_SECONDS): Promise<Row[]> {
-    for (let attempt = 0; ; attempt++) {
-      try {
-        return (await this.withSession('WRITE', seconds, (session) => session.run(cypher, parameters))).records.map(
-          toRow<Row>,
-        );
-      } catch (error) {
-        // Only these are sure to have been rolled back. After a lost connection, the commit may have landed.
-        if (attempt >= DEADLOCK_RETRIES || !BUSY.test(errorCode((error as Error).cause) ?? '')) throw error;
-      }
-    }
+    const { records } = await this.withSession('WRITE', seconds, (session) => session.run(cypher, parameters));
+    return records.map(toRow<Row>);
   }
 
   /** The first column of each row. */
@@ -81,7 +94,27 @@ export class Graph {
     );
   }
 
+  /** `work` is done again, after a growing delay, while it fails in a way that changed nothing and will pass. */
   async withSession<Result>(
+    mode: 'READ' | 'WRITE',
+    seconds: number,
+    work: (session: Session) => PromiseLike<Result>,
+  ): Promise<Result> {
+    const deadline = performance.now() + RETRY_FOR_MS;
+    for (let delay = RETRY_DELAY_MS.first; ; delay = Math.min(delay * 2, RETRY_DELAY_MS.longest)) {
+      try {
+        return await this.#attempt(mode, seconds, work);
+      } catch (error) {
+        const isBadBookmark = hasCode(error, BAD_BOOKMARK);
+        if (isBadBookmark) this.#bookmarks = neo4j.bookmarkManager();
+        const willPass = isBadBookmark || hasCode(error, ROLLED_BACK) || NO_LEADER.test((error as Error).message);
+        if (!willPass || performance.now() > deadline) throw this.#explain(error);
+      }
+      await sleep(delay * (0.5 + Math.random()));
+    }
+  }
+
+  async #attempt<Result>(
     mode: 'READ' | 'WRITE',
     seconds: number,
     work: (session: Session) => PromiseLike<Result>,
@@ -89,16 +122,19 @@ export class Graph {
     const session = this.#driver.session({
       database: this.#settings.database,
       defaultAccessMode: mode,
+      bookmarkManager: this.#bookmarks,
       fetchSize: mode === 'READ' ? 1_000 : -1,
     });
     let timer: NodeJS.Timeout | undefined;
     const silence = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(this.#unavailable(`it has not answered for ${seconds} s`)), seconds * 1000);
+      timer = setTimeout(() => {
+        // It may be waiting for a bookmark that it will never reach.
+        this.#bookmarks = neo4j.bookmarkManager();
+        reject(unavailable(`it has not answered for ${seconds} s`));
+      }, seconds * 1000);
     });
     try {
       return await Promise.race([work(session), silence]);
-    } catch (error) {
-      throw this.#explain(error);
     } finally {
       clearTimeout(timer);
       // Not awaited: on a connection that has gone silent, closing is silent too.
@@ -110,7 +146,7 @@ export class Graph {
     const [code = '', { message }] = [errorCode(error), error as Error];
     if (/too large to index/.test(message))
       return new Refusal('limit_exceeded', 'A name is over the 8,000 bytes that Neo4j can index.');
-    if (!UNREACHABLE.test(code) && !BUSY.test(code)) return error;
+    if (!UNAVAILABLE.test(code)) return error;
     // With routing, the driver reports a failed discovery, and keeps the reason beneath it.
     const reason = /E[A-Z]{4,}|certificate/.exec(
       `${((error as Error).cause as Error | undefined)?.message} ${message}`,
@@ -119,12 +155,8 @@ export class Graph {
       reason === 'certificate'
         ? 'its certificate is not trusted'
         : `it cannot be reached (${reason ?? 'no connection'})`;
-    const cause = code.startsWith('Neo.') ? message.replace(/\.$/, '') : unreached;
-    return Object.assign(this.#unavailable(cause), { cause: error });
-  }
-
-  #unavailable(cause: string): Refusal {
-    return new Refusal('unavailable', `The Neo4j database is unavailable: ${cause}.`);
+    const cause = findServerError(error)?.message.replace(/\.$/, '') ?? unreached;
+    return unavailable(cause, error);
   }
 
   close(): Promise<void> {

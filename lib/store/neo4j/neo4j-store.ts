@@ -7,6 +7,7 @@ import { AppendQueue } from './append-queue.ts';
 import { Neo4jCatalog } from './catalog.ts';
 import { applyChange } from './changes.ts';
 import { Neo4jCypher } from './cypher.ts';
+import { Neo4jDue } from './due.ts';
 import { Graph, int, type Neo4jSettings } from './graph.ts';
 import { Neo4jHistory } from './history.ts';
 import { Neo4jRuns } from './runs.ts';
@@ -18,6 +19,7 @@ export class Neo4jStore implements Store {
   readonly catalog: Neo4jCatalog;
   readonly access: Neo4jAccess;
   readonly runs: Neo4jRuns;
+  readonly due: Neo4jDue;
   readonly workers: Neo4jWorkers;
   readonly history: Neo4jHistory;
   readonly cypher: Neo4jCypher;
@@ -30,6 +32,7 @@ export class Neo4jStore implements Store {
     this.catalog = new Neo4jCatalog(graph);
     this.access = new Neo4jAccess(graph);
     this.runs = new Neo4jRuns(graph, this.#appends);
+    this.due = new Neo4jDue(graph);
     this.workers = new Neo4jWorkers(graph);
     this.history = new Neo4jHistory(graph);
     this.cypher = new Neo4jCypher(graph);

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { revisionId } from '../../format/revision.ts';
 import type { Field, Step, StepKind } from '../../format/schema.ts';
-import { getExits, getInputs, getOutputs, getResources } from '../../format/steps.ts';
+import { getExits, getInputs, getOutputs, getQuestions, getReadKeys, getResources } from '../../format/steps.ts';
 import { describeQuestions, describeStep } from '../../protocol/catalog/describe.ts';
 import type { Write } from '../store.ts';
 import { int, type Parameters } from './graph.ts';
@@ -66,8 +66,8 @@ const PROCEDURE = `
 /** A revision's files, and its procedure as control flow and data flow over the same steps. */
 export function projectContent({ name, revision, definition, files }: Extract<Write, { put: 'content' }>): Statement[] {
   const id = revisionId({ name, revision });
-  const keyOf = (...parts: string[]): string => [id, ...parts].join(':');
-  const keyed = (...parts: string[]) => ({ skill_id: id, key: keyOf(...parts) });
+  const toKey = (...parts: string[]): string => [id, ...parts].join(':');
+  const keyed = (...parts: string[]) => ({ skill_id: id, key: toKey(...parts) });
   const { frontmatter, steps, requires, purpose, trigger_when, do_not_use_when, anti_patterns } = definition;
 
   const skill = {
@@ -96,14 +96,14 @@ export function projectContent({ name, revision, definition, files }: Extract<Wr
 
   const readers = new Map<string, string[]>();
   for (const step of steps) {
-    for (const key of step.kind === 'router' ? [step.branch_on] : step.inputs.map((input) => input.name)) {
-      readers.set(key, (readers.get(key) ?? []).concat(keyOf(step.name)));
+    for (const key of getReadKeys(step)) {
+      readers.set(key, (readers.get(key) ?? []).concat(toKey(step.name)));
     }
   }
-  const dataOf = (field: Field, producer?: Step) => ({
+  const toDataNode = (field: Field, producer?: Step) => ({
     properties: { skill_id: id, ...field },
-    producer: producer ? keyOf(producer.name) : null,
-    question: producer?.kind === 'decision' ? keyOf(producer.name, field.name) : null,
+    producer: producer ? toKey(producer.name) : null,
+    question: producer && getQuestions(producer) ? toKey(producer.name, field.name) : null,
     readers: readers.get(field.name) ?? [],
   });
 
@@ -130,12 +130,12 @@ export function projectContent({ name, revision, definition, files }: Extract<Wr
       })),
     })),
     edges: steps.flatMap((step) =>
-      getExits(step).map(({ value, to }) => ({ from: keyOf(step.name), to: keyOf(to), value })),
+      getExits(step).map(({ value, to }) => ({ from: toKey(step.name), to: toKey(to), value })),
     ),
     uses: steps.flatMap((step) =>
       getResources(step).map(({ path, role, description }) => ({
-        step: keyOf(step.name),
-        file: keyOf(path),
+        step: toKey(step.name),
+        file: toKey(path),
         role,
         description,
       })),
@@ -144,8 +144,8 @@ export function projectContent({ name, revision, definition, files }: Extract<Wr
       ...steps
         .slice(0, 1)
         .flatMap(getInputs)
-        .map((field) => dataOf(field)),
-      ...steps.flatMap((step) => getOutputs(step).map((field) => dataOf(field, step))),
+        .map((field) => toDataNode(field)),
+      ...steps.flatMap((step) => getOutputs(step).map((field) => toDataNode(field, step))),
     ],
   };
   return [

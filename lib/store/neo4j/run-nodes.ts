@@ -1,14 +1,22 @@
-import type { Receipt, RunRow } from '../store.ts';
+import type { DueKey, Receipt, RunRow } from '../store.ts';
 import { int } from './graph.ts';
 
 export const RUN_ROW = `run {run_id: run.id, .position, .name, .revision, .status, .started_at, .updated_at, .started_by,
-  .delegated, .step, .awaiting, .steps, .version, .worker, .lease_expires}`;
+  .delegated, .step, .awaiting, .steps, .version, .worker, .head}`;
 
 export type StoredRun = Omit<RunRow, 'started_by'> & { started_by: string };
 
 export const toRunRow = (run: StoredRun): RunRow => ({ ...run, started_by: JSON.parse(run.started_by) });
 
 export const receiptId = (actorId: string, key: string): string => `${actorId} ${key}`;
+
+export const dueId = ({ run_id, kind, version }: DueKey): string => `${run_id} ${kind} ${version}`;
+
+/** Takes the lock on `run`. Neo4j reads only what is committed, so whatever a write depends on is read after this. */
+export const LOCK_RUN = 'SET run.touched = timestamp()';
+
+/** Numbers the commits that move runs. Each takes its lock last and holds it to the end, so they land in that order. */
+export const FEED = "MERGE (feed:Feed {id: 'aip'}) ON CREATE SET feed.sequence = 0";
 
 export const receiptNode = (receipt: Receipt): Record<keyof Receipt | 'id', unknown> => ({
   ...receipt,

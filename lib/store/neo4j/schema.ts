@@ -38,6 +38,21 @@ const MIGRATIONS: readonly (readonly string[])[] = [
     `CREATE FULLTEXT INDEX ${SEARCH_INDEX} IF NOT EXISTS FOR (n:Name) ON EACH [${Object.keys(SEARCH_WEIGHTS).map((field) => `n.${field}`)}]
      OPTIONS {indexConfig: {\`fulltext.analyzer\`: 'english'}}`,
   ],
+  [
+    unique('DueWork', 'id'),
+    unique('Feed', 'id'),
+    index('DueWork', 'due_at'),
+    index('Run', 'sequence'),
+    'DROP INDEX aip_Run_by_touched IF EXISTS',
+    `MATCH (run:Run {standing: 'running'}) WHERE run.position >= 0 AND run.lease_expires IS NOT NULL
+     MERGE (work:DueWork {id: run.id + ' lapse ' + run.version})
+     SET work += {run_id: run.id, kind: 'lapse', version: run.version, due_at: run.lease_expires, attempts: 0}
+     REMOVE run.lease_expires`,
+    `MATCH (run:Run) WHERE run.standing IN ['running', 'paused', 'failed'] AND run.position >= 0 AND run.head IS NULL
+     CALL (run) {
+       MATCH (entry:Entry {run: run.position, seq: run.version - 1}) SET run.head = entry.hash
+     } IN TRANSACTIONS`,
+  ],
 ];
 
 export async function migrate(graph: Graph): Promise<void> {

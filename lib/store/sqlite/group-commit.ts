@@ -1,4 +1,4 @@
-import { Refusal } from '../../engine/refusal.ts';
+import { StoreUnavailable } from '../unavailable.ts';
 import type { Connection } from './connection.ts';
 
 interface Pending {
@@ -60,5 +60,5 @@ function explain(error: unknown): unknown {
   const code = resultCode(error);
   if (!Object.values(SQLITE).includes(code)) return error;
   const hint = code === SQLITE.BUSY ? '' : ' Is its disk full?';
-  return new Refusal('unavailable', `The store cannot be written to: ${(error as Error).message}.${hint}`);
+  return new StoreUnavailable(`The store cannot be written to: ${(error as Error).message}.${hint}`);
 }

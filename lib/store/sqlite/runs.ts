@@ -3,26 +3,19 @@ import { type RawBuilder, type Selectable, type SqlBool, sql } from 'kysely';
 import type { SealedEntry } from '../../engine/log/chain.ts';
 import { type Page, type PageQuery, toPage } from '../../protocol/paging.ts';
 import { positionRange } from '../cursor.ts';
-import {
-  type Append,
-  RECEIPTS_FORGOTTEN_AT_ONCE,
-  type Receipt,
-  type RunFilter,
-  type RunRow,
-  type RunStore,
-  type Tally,
-} from '../store.ts';
-import { type Connection, query } from './connection.ts';
+import type { Append, Receipt, RunFilter, RunRow, RunStore } from '../store.ts';
+import { type Connection, jsonList, query } from './connection.ts';
+import type { SqliteDue } from './due.ts';
 import type { GroupCommit } from './group-commit.ts';
 import type { Tables } from './tables.generated.ts';
 
-export const runs = query.selectFrom('runs').selectAll();
+const runs = query.selectFrom('runs').selectAll();
 
 const FEW_RUNS = 5_000;
 
 type Stored = Selectable<Tables['runs']>;
 
-export const toRunRow = ({ pk, id, starter_id: _s, counts: _c, waits: _w, answers: _a, ...row }: Stored): RunRow => ({
+const toRunRow = ({ pk, id, starter_id: _s, counts: _c, waits: _w, answers: _a, ...row }: Stored): RunRow => ({
   run_id: id,
   position: pk,
   ...row,
@@ -36,7 +29,7 @@ export const toRunRow = ({ pk, id, starter_id: _s, counts: _c, waits: _w, answer
  * SQLite does not know that most runs are done, so it is told which index to walk: that of the first
  * filter here. A `+` before a column keeps it off the others.
  */
-function conditions(
+function indexedConditions(
   { awaiting, status, name, starter, revision }: RunFilter,
   byStarter: boolean,
 ): RawBuilder<SqlBool>[] {
@@ -55,14 +48,26 @@ function conditions(
     .map(([column, value], index) => sql`${sql.raw(index === 0 ? '' : '+')}${sql.ref(column)} = ${value}`);
 }
 
+function otherConditions(filter: RunFilter): RawBuilder<SqlBool>[] {
+  const { delegated, delegatedOrStarter, steps, except, exceptWorkers } = filter;
+  return [
+    delegated && sql<SqlBool>`delegated`,
+    delegatedOrStarter !== undefined && sql<SqlBool>`(delegated OR +starter_id = ${delegatedOrStarter})`,
+    steps && sql<SqlBool>`step IN ${jsonList(steps)}`,
+    except && sql<SqlBool>`name || '@' || revision NOT IN ${jsonList(except)}`,
+    except && sql<SqlBool>`id || '@' || version NOT IN ${jsonList(except)}`,
+    exceptWorkers && sql<SqlBool>`coalesce(worker, '') NOT IN ${jsonList(exceptWorkers)}`,
+  ].filter((condition) => typeof condition === 'object');
+}
+
 /** Every call appends, so these are prepared once, and skip the query builder. */
 const APPEND_SQL = {
-  insertRun: `INSERT INTO runs (updated_at, version, status, step, awaiting, steps, worker, lease_expires, counts, waits, answers,
+  insertRun: `INSERT INTO runs (updated_at, version, status, step, awaiting, steps, worker, head, counts, waits, answers,
       pk, id, name, revision, starter_id, started_by, delegated, started_at)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
   updateRun: `UPDATE runs SET updated_at = ?, version = ?, status = ?, step = ?, awaiting = ?, steps = ?, worker = ?,
-      lease_expires = ?, counts = ?, waits = ?, answers = ?
-    WHERE pk = ? AND version = ?`,
+      head = ?, counts = ?, waits = ?, answers = ?
+    WHERE pk = ? AND version = ? AND head = ?`,
   insertEntry: 'INSERT INTO entries (run, seq, header, hash, payload) VALUES (?, ?, ?, ?, ?)',
   findReceipt: 'SELECT * FROM receipts WHERE actor_id = ? AND key = ?',
   insertReceipt: `INSERT INTO receipts (actor_id, key, fingerprint, run_id, from_version, to_version, created_at)
@@ -72,23 +77,28 @@ const APPEND_SQL = {
 export class SqliteRuns implements RunStore {
   readonly #db: Connection;
   readonly #commits: GroupCommit;
+  readonly #due: SqliteDue;
   readonly #epoch: () => number;
   readonly #statements: Record<keyof typeof APPEND_SQL, StatementSync>;
 
-  constructor(db: Connection, commits: GroupCommit, epoch: () => number) {
+  constructor(db: Connection, commits: GroupCommit, due: SqliteDue, epoch: () => number) {
     this.#db = db;
     this.#commits = commits;
+    this.#due = due;
     this.#epoch = epoch;
     const prepared = Object.entries(APPEND_SQL).map(([name, sql]) => [name, db.database.prepare(sql)]);
     this.#statements = Object.fromEntries(prepared);
   }
 
-  append({ epoch, row, sealed, tally, receipt }: Append): Promise<boolean> {
+  append(append: Append): Promise<boolean> {
+    const { epoch, row, sealed, receipt, performs } = append;
     const { findReceipt, insertEntry, insertReceipt } = this.#statements;
     const from = row.version - sealed.length;
     return this.#commits.run(() => {
       if (epoch !== this.#epoch() || (receipt && findReceipt.get(receipt.actor_id, receipt.key))) return false;
-      if (!this.#putRow(row, tally, from)) return false;
+      if (performs && !this.#due.isUnchanged(performs)) return false;
+      if (!this.#putRow(append, from)) return false;
+      this.#due.put(append);
       for (const [index, { header, hash, payload }] of sealed.entries()) {
         insertEntry.run(row.position, from + index, header, hash, payload);
       }
@@ -97,9 +107,9 @@ export class SqliteRuns implements RunStore {
     });
   }
 
-  #putRow(row: RunRow, tally: Tally | null, from: number): boolean {
+  #putRow({ row, tally, previousHead }: Append, from: number): boolean {
     const { insertRun, updateRun } = this.#statements;
-    const { updated_at, version, status, step, awaiting, steps, worker, lease_expires, position } = row;
+    const { updated_at, version, status, step, awaiting, steps, worker, head, position } = row;
     const changing = [
       updated_at,
       version,
@@ -108,13 +118,13 @@ export class SqliteRuns implements RunStore {
       awaiting,
       steps,
       worker,
-      lease_expires,
+      head,
       tally && JSON.stringify(tally.counts),
       tally && JSON.stringify(tally.waits),
       tally && JSON.stringify(tally.answers),
       position,
     ];
-    if (from > 0) return updateRun.run(...changing, from).changes > 0;
+    if (from > 0) return updateRun.run(...changing, from, previousHead).changes > 0;
     const { run_id, name, revision, started_by, delegated, started_at } = row;
     const fixed = [run_id, name, revision, started_by.id, JSON.stringify(started_by), Number(delegated), started_at];
     return insertRun.run(...changing, ...fixed).changes > 0;
@@ -124,23 +134,31 @@ export class SqliteRuns implements RunStore {
     return this.#db.all(runs.where('id', '=', id)).map(toRunRow)[0];
   }
 
-  async log(id: string, from: number, to: number): Promise<SealedEntry[]> {
-    return this.#db.all(
-      query
-        .selectFrom('entries')
-        .select(['header', 'payload', 'hash'])
-        .where('run', '=', query.selectFrom('runs').select('pk').where('id', '=', id))
-        .where('seq', '>=', from)
-        .where('seq', '<', to)
-        .orderBy('seq'),
-    );
+  async log(id: string, from: number, to: number, maxLength = Number.POSITIVE_INFINITY): Promise<SealedEntry[]> {
+    const entries = query
+      .selectFrom('entries')
+      .select(['header', 'payload', 'hash'])
+      .where('run', '=', query.selectFrom('runs').select('pk').where('id', '=', id))
+      .where('seq', '>=', from)
+      .where('seq', '<', to)
+      .orderBy('seq');
+    const log: SealedEntry[] = [];
+    let length = 0;
+    for (const entry of this.#db.each(entries)) {
+      log.push(entry);
+      length += entry.payload.length;
+      if (length >= maxLength) break;
+    }
+    return log;
   }
 
   async list(filter: RunFilter): Promise<Page<RunRow>> {
     const { from, to } = positionRange(filter);
     const rows = this.#db.all(
       runs
-        .where((where) => where.and(conditions(filter, this.#hasFewRuns(filter))))
+        .where((where) =>
+          where.and([...indexedConditions(filter, this.#hasFewRuns(filter)), ...otherConditions(filter)]),
+        )
         .where('pk', '>=', from)
         .where('pk', '<', to)
         .orderBy('pk', filter.order === 'oldest' ? 'asc' : 'desc')
@@ -185,21 +203,8 @@ export class SqliteRuns implements RunStore {
     return this.#statements.findReceipt.get(actorId, key) as Receipt | undefined;
   }
 
-  async forgetReceipts(time: string): Promise<void> {
+  forgetReceipts(time: string, limit: number): Promise<number> {
     const old = 'DELETE FROM receipts WHERE rowid IN (SELECT rowid FROM receipts WHERE created_at < ? LIMIT ?)';
-    await this.#commits.run(() => this.#db.prepare(old).run(time, RECEIPTS_FORGOTTEN_AT_ONCE));
-  }
-
-  extendLease(id: string, version: number, until: string): Promise<boolean> {
-    const extend = query
-      .updateTable('runs')
-      .set({ lease_expires: until })
-      .where('id', '=', id)
-      .where('version', '=', version);
-    return this.#commits.run(() => this.#db.run(extend) > 0);
-  }
-
-  async leasesExpiredBy(time: string): Promise<RunRow[]> {
-    return this.#db.all(runs.where('awaiting', '=', 'script').where('lease_expires', '<=', time)).map(toRunRow);
+    return this.#commits.run(() => Number(this.#db.prepare(old).run(time, limit).changes));
   }
 }

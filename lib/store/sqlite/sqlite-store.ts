@@ -8,6 +8,7 @@ import { SqliteAccess } from './access.ts';
 import { SqliteCatalog } from './catalog.ts';
 import { Connection, query } from './connection.ts';
 import { DATABASE_FILE } from './database-file.ts';
+import { SqliteDue } from './due.ts';
 import { GroupCommit } from './group-commit.ts';
 import { SqliteHistory } from './history.ts';
 import { migrate } from './migrate.ts';
@@ -19,6 +20,7 @@ export class SqliteStore implements Store {
   readonly catalog: SqliteCatalog;
   readonly access: SqliteAccess;
   readonly runs: SqliteRuns;
+  readonly due: SqliteDue;
   readonly workers: SqliteWorkers;
   readonly history: SqliteHistory;
   readonly #db: Connection;
@@ -40,7 +42,8 @@ export class SqliteStore implements Store {
     this.#commits = new GroupCommit(this.#db);
     this.catalog = new SqliteCatalog(this.#db);
     this.access = new SqliteAccess(this.#db, this.#commits);
-    this.runs = new SqliteRuns(this.#db, this.#commits, this.#epoch);
+    this.due = new SqliteDue(this.#db, this.#commits);
+    this.runs = new SqliteRuns(this.#db, this.#commits, this.due, this.#epoch);
     this.workers = new SqliteWorkers(this.#db, this.#commits);
     this.history = new SqliteHistory(this.#db.file);
   }

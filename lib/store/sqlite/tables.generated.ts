@@ -77,7 +77,7 @@ export interface Tables {
     awaiting: string | null;
     steps: number;
     worker: string | null;
-    lease_expires: string | null;
+    head: string | null;
     counts: string | null;
     waits: string | null;
     answers: string | null;
@@ -97,6 +97,15 @@ export interface Tables {
     from_version: number;
     to_version: number;
     created_at: string;
+  };
+  due_work: {
+    run_id: string;
+    kind: string;
+    version: number;
+    due_at: string;
+    attempts: number;
+    error: string | null;
+    retry_at: string | null;
   };
   workers: {
     id: string;

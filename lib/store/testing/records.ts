@@ -1,7 +1,9 @@
 import { advance, start } from '../../engine/engine.ts';
+import { expandLog } from '../../engine/log/expand.ts';
 import { buildManifest, hashManifest } from '../../format/revision.ts';
 import { decision, end, folderOf, NOUL, script, sha256, skillOf, valid } from '../../format/testing/skills.ts';
 import { validateSkill } from '../../format/validate.ts';
+import { engineContext } from '../../host/context.ts';
 import { summarizeRun } from '../../protocol/runs/record.ts';
 
 export const OWNER = { id: 'owner', name: 'owner', kind: 'user' };
@@ -40,19 +42,27 @@ let runs = 0;
 /** A run as the engine makes it. `append` is its last call, and `next` makes the next. */
 export function newRun(skill, epoch, { actor = OWNER, delegate = false, text = 'hello', at, tally = null } = {}) {
   const id = (++runs).toString(16).padStart(16, '0');
-  const context = { actor, at: at ?? new Date(Date.parse(AT) + runs).toISOString(), sha256 };
+  const context = engineContext(actor, at ?? new Date(Date.parse(AT) + runs).toISOString());
   const position = Date.parse(context.at) * 1000 + runs;
-  const wrap = ({ run, entries, sealed }, lease_expires = null) => ({
+  const wrap = ({ run, entries, sealed, due, obsolete }, before) => ({
     id,
     append: {
       epoch,
-      entries,
+      row: {
+        ...summarizeRun(skill.procedure, run),
+        position,
+        version: run.version,
+        worker: run.worker,
+        head: run.head,
+      },
+      previousHead: before?.head ?? null,
       sealed,
+      expand: () => [...expandLog(skill.procedure, entries, new Map(before?.state))],
       tally,
-      row: { ...summarizeRun(skill.procedure, run), position, version: run.version, worker: run.worker, lease_expires },
+      due: due.map(({ kind, version }) => ({ kind, version, due_at: AT })),
+      obsolete,
     },
-    next: (command, lease = null) =>
-      wrap(advance(skill.procedure, run, { version: run.version, ...command }, context), lease),
+    next: (command) => wrap(advance(skill.procedure, run, { version: run.version, ...command }, context), run),
   });
   const identity = { id, name: skill.name, revision: skill.revision };
   return wrap(start(skill.procedure, identity, { input: { text }, delegate }, context));

@@ -1,14 +1,13 @@
-import { findBreak, unseal } from '../engine/log/chain.ts';
-import { Refusal } from '../engine/refusal.ts';
-import type { Definition } from '../format/procedure.ts';
-import { revisionId } from '../format/revision.ts';
-import { sha256 } from '../host/crypto.ts';
-import type { AdminEntry } from '../protocol/access/access.ts';
-import { everyPage } from '../protocol/paging.ts';
-import type { NameRecord, RevisionRef, RunRow, Store, Write } from '../store/store.ts';
-import { resolvedRevision } from './catalog/resolve.ts';
-import { NO_TALLY, tallyAfter } from './governance/tally.ts';
-import { eachLog } from './runs/logs.ts';
+import { Refusal } from '../../engine/refusal.ts';
+import type { Definition } from '../../format/procedure.ts';
+import { revisionId } from '../../format/revision.ts';
+import type { AdminEntry } from '../../protocol/access/access.ts';
+import { everyPage } from '../../protocol/paging.ts';
+import type { NameRecord, RevisionRef, RunRow, Store, Write } from '../../store/store.ts';
+import { Procedures } from '../catalog/procedures.ts';
+import { resolvedRevision } from '../catalog/resolve.ts';
+import { eachLog } from '../runs/logs.ts';
+import { planCopy } from './copy-run.ts';
 
 export interface Copied {
   revisions: number;
@@ -115,21 +114,15 @@ export async function copyStore(
   const revisions = new Set(
     snapshot.names.flatMap(({ name, revisions }) => revisions.map(({ revision }) => revisionId({ name, revision }))),
   );
+  const procedures = new Procedures(from);
   const hasRevision = ({ row }: { row: RunRow }): boolean => revisions.has(revisionId(row));
   for await (const batch of eachLog(from, { order: 'oldest', to: (newest?.position ?? 0) + 1 })) {
     await Promise.all(
-      batch.filter(hasRevision).map(async ({ row, sealed }) => {
-        if (findBreak({ ...row, id: row.run_id }, sealed, sha256) !== undefined || sealed.length !== row.version)
-          copied.broken.push(row.run_id);
-        const entries = sealed.map(unseal);
-        const append = {
-          epoch: snapshot.log.length,
-          row: { ...row, version: sealed.length },
-          sealed,
-          entries,
-          tally: tallyAfter(NO_TALLY, entries),
-        };
-        if (!(await to.runs.append(append))) throw written();
+      batch.filter(hasRevision).map(async (stored) => {
+        const { row, sealed } = stored;
+        const { appends, isBroken } = planCopy(await procedures.get(row), stored, snapshot.log.length);
+        if (isBroken) copied.broken.push(row.run_id);
+        for (const append of appends) if (!(await to.runs.append(append))) throw written();
         copied.runs++;
         copied.entries += sealed.length;
       }),

@@ -1,7 +1,7 @@
-import type { Procedure } from '../format/procedure.ts';
-import { spotCheckRate } from '../format/spot-check.ts';
-import type { Context } from './log/recorder.ts';
-import type { Run } from './run.ts';
+import type { Procedure } from '../../format/procedure.ts';
+import { spotCheckRate } from '../../format/spot-check.ts';
+import type { Context } from '../log/recorder.ts';
+import type { Run } from '../run.ts';
 
 const DIGITS = 8;
 

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { choice, decision, end, NOUL, procedureOf, SCORE, task } from '../format/testing/skills.ts';
-import { buildHistory } from './log/history.ts';
-import { replySchema } from './outcome-schema.ts';
-import { Driver, REVIEWER, refusalOf } from './testing/driver.ts';
+import { choice, decision, end, NOUL, procedureOf, SCORE, task } from '../../format/testing/skills.ts';
+import { replySchema } from '../outcome-schema.ts';
+import { Driver, REVIEWER, refusalOf } from '../testing/driver.ts';
 
 const QUESTIONS = { billing: NOUL, tone: choice('angry', 'calm'), urgency: SCORE };
 const ANSWERS = { billing: true, tone: 'calm', urgency: 0 };
@@ -119,7 +118,7 @@ describe('a review', () => {
   test('may override any answer, and records the proposal and the reviewer', () => {
     const driver = underReview();
     driver.answer({ urgency: 2 }, {}, REVIEWER);
-    expect(buildHistory(driver.log)[0]).toMatchObject({
+    expect(driver.history[0]).toMatchObject({
       result: { answers: { ...proposed, urgency: 2 } },
       attribution: { ...unsure.attribution, reviewed: true, proposed },
       actor: REVIEWER,
@@ -138,7 +137,7 @@ describe('a review', () => {
   test('that its sender has already done is recorded as theirs', () => {
     const driver = new Driver(procedure);
     expect(driver.answer(ANSWERS, byModel({ billing: 0.5 }, { reviewed: true, proposed })).done).toBe(true);
-    expect(buildHistory(driver.log)[0].attribution).toMatchObject({ reviewed: true, proposed });
+    expect(driver.history[0].attribution).toMatchObject({ reviewed: true, proposed });
   });
 });
 

@@ -1,19 +1,23 @@
-import type { Counter, Histogram, Registry } from 'prom-client';
-import type { RunRow } from '../store/store.ts';
-import { type Caller, demand } from './access/caller.ts';
-import type { LiveRuns } from './runs/live-runs.ts';
+import type { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { authorize } from '../../protocol/access/authorize.ts';
+import type { RunRow } from '../../store/store.ts';
+import type { Caller } from '../access/caller.ts';
+import type { Dispatcher } from '../due/dispatcher.ts';
+import type { RunWriter } from '../runs/writer.ts';
 
 interface Instruments {
   registry: Registry;
   calls: Histogram<'method' | 'route' | 'status'>;
   runs: Counter<'status'>;
+  overdue: Gauge;
+  failing: Gauge;
 }
 
 const MOST_NOTES_HELD = 1_000;
 const BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30];
 
 async function makeInstruments(): Promise<Instruments> {
-  const { Counter, collectDefaultMetrics, Histogram, Registry } = (await import('prom-client')).default;
+  const { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } = (await import('prom-client')).default;
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
   const registers = [registry];
@@ -32,16 +36,20 @@ async function makeInstruments(): Promise<Instruments> {
       labelNames: ['status'],
       registers,
     }),
+    overdue: new Gauge({ name: 'aip_due_work_overdue', help: 'Due work that should have been done by now', registers }),
+    failing: new Gauge({ name: 'aip_due_work_failing', help: 'Overdue work whose last attempt failed', registers }),
   };
 }
 
 /** What this process has done, for Prometheus. The first notes are held back, so that its library adds nothing to start-up. */
 export class Metrics {
   readonly #held: ((instruments: Instruments) => void)[] = [];
+  readonly #dispatcher: Dispatcher;
   #instruments: Instruments | undefined;
   #loading: Promise<Instruments> | undefined;
 
-  constructor({ commits }: LiveRuns) {
+  constructor({ commits }: RunWriter, dispatcher: Dispatcher) {
+    this.#dispatcher = dispatcher;
     commits.on('row', ({ status }: RunRow) => this.#note(({ runs }) => runs.inc({ status })));
   }
 
@@ -64,8 +72,13 @@ export class Metrics {
   }
 
   async read(caller: Caller): Promise<{ text: string; contentType: string }> {
-    demand(caller, 'read');
-    const { registry } = await this.#load();
+    authorize(caller, 'monitoring.read');
+    const [{ registry, overdue, failing }, report] = await Promise.all([
+      this.#load(),
+      this.#dispatcher.overdue(caller, 0),
+    ]);
+    overdue.set(report.overdue);
+    failing.set(report.failing);
     return { text: await registry.metrics(), contentType: registry.contentType };
   }
 }

@@ -1,0 +1,1 @@
+export { GET } from '@/lib/api/next-handlers.ts';
