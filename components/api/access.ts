@@ -1,6 +1,6 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
 import type { AdminEntry, Principal, Token, WhoAmI } from '@/lib/protocol/access/access.ts';
-import type { Scope } from '@/lib/protocol/access/scopes.ts';
+import { type Action, isAllowed, type Resource } from '@/lib/protocol/access/authorize.ts';
 import { get } from './http.ts';
 
 export const ACCESS = ['access'];
@@ -21,11 +21,11 @@ export const recentLogQuery = queryOptions({
 
 export interface Me extends WhoAmI {
   /** Decides which controls to show. The server decides what is allowed. */
-  can(...anyOf: Scope[]): boolean;
+  can<Name extends Action>(action: Name, ...resource: Resource<Name>): boolean;
 }
 
 /** For use inside the shell, which shows no screen until it knows who is there. */
 export function useMe(): Me {
   const me = useQuery(meQuery).data as WhoAmI;
-  return { ...me, can: (...anyOf) => anyOf.some((scope) => me.scopes.includes(scope)) };
+  return { ...me, can: (action, ...resource) => isAllowed(me, action, ...resource) };
 }

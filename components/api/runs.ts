@@ -1,5 +1,6 @@
 import { queryOptions } from '@tanstack/react-query';
 import type { Entry } from '@/lib/engine/log/events.ts';
+import type { OverdueReport } from '@/lib/protocol/runs/due-work.ts';
 import type { RunRecord, RunSummary, Worker } from '@/lib/protocol/runs/runs.ts';
 import { get, getPage, type Params, path } from './http.ts';
 
@@ -26,6 +27,12 @@ export const runQuery = (id: string) =>
 export const workersQuery = queryOptions({
   queryKey: ['workers'],
   queryFn: () => get<Worker[]>('/workers'),
+  refetchInterval: WORKERS_EVERY_MS,
+});
+
+export const overdueQuery = queryOptions({
+  queryKey: ['due-work'],
+  queryFn: () => get<OverdueReport>('/due-work'),
   refetchInterval: WORKERS_EVERY_MS,
 });
 

@@ -8,7 +8,6 @@ import type { CatalogEntry } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
 import { catalogQuery, searchQuery } from '../api/catalog.ts';
 import { links } from '../shell/links.ts';
-import { SEES_CATALOG } from '../shell/sections.ts';
 import { Button } from '../ui/button.tsx';
 import { Snippet } from '../ui/copy.tsx';
 import { Empty } from '../ui/empty.tsx';
@@ -79,7 +78,7 @@ function Catalog() {
             onChange={(typed) => setUrl({ q: typed })}
             className="w-56 md:w-72"
           />
-          {can('publish') && <Publish />}
+          {can('catalog.change') && <Publish />}
         </>
       }
     >
@@ -89,4 +88,4 @@ function Catalog() {
 }
 
 /** Everyone lands here, and one who is only an admin has no other screen than Server. */
-export const CatalogScreen = () => (useMe().can(...SEES_CATALOG) ? <Catalog /> : redirect(links.server));
+export const CatalogScreen = () => (useMe().can('catalog.read') ? <Catalog /> : redirect(links.server));

@@ -9,7 +9,6 @@ import { stepViews } from '../procedure/steps.ts';
 import { resolvedRevision, shownRevision } from '../revisions/resolution.ts';
 import { RevisionBadges } from '../revisions/revision-badges.tsx';
 import { links } from '../shell/links.ts';
-import { SEES_RUNS } from '../shell/sections.ts';
 import { ButtonLink } from '../ui/button.tsx';
 import { counted, shortRevision } from '../ui/format.ts';
 import { Link } from '../ui/link.tsx';
@@ -41,8 +40,8 @@ export function ProcedureCard({ entry }: { entry: CatalogEntry }) {
         <p className="line-clamp-3 text-muted wrap-anywhere">{description}</p>
       </div>
       <div className="flex h-13 items-center justify-between gap-2 px-4">
-        {can(...SEES_RUNS) && <RecentOutcomes name={name} />}
-        {can('run') && resolvedRevision(entry) && (
+        {can('run.list') && <RecentOutcomes name={name} />}
+        {can('run.start') && resolvedRevision(entry) && (
           <ButtonLink href={links.start({ name })} small className="relative">
             <Play /> Run
           </ButtonLink>

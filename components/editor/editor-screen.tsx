@@ -116,7 +116,7 @@ function Editor({ catalog, before, base }: Props) {
         <LinkTabs
           label="Draft"
           tabs={Object.entries(VIEWS)
-            .filter(([each]) => each !== 'replay' || can('read'))
+            .filter(([each]) => each !== 'replay' || can('replay.read'))
             .map(([each, label]) => ({
               label,
               href: links.editor(before.name, { ...url, view: each }),
@@ -129,7 +129,7 @@ function Editor({ catalog, before, base }: Props) {
           <Button disabled={!draft} onClick={() => setAsking('discard')}>
             Discard
           </Button>
-          {can('publish') && (
+          {can('catalog.change') && (
             <Button variant="primary" disabled={!draft || !after} onClick={() => setAsking('publish')}>
               <Upload /> Publish
             </Button>

@@ -59,7 +59,7 @@ export function PublishDraft(props: Props) {
           </p>
         </Notice>
       )}
-      {useMe().can('read') && entry && <ReplaySection id={after.id} upload={upload} />}
+      {useMe().can('replay.read') && entry && <ReplaySection id={after.id} upload={upload} />}
     </FormDialog>
   );
 }

@@ -26,7 +26,7 @@ function ExportDialog({ run, name, onClose }: Subject & { onClose(): void }) {
     <Dialog title="Export for an audit" onClose={onClose}>
       <p>
         One file, signed by this server, with {runs} and the administrative log
-        {useMe().can('admin') ? '' : ' of the catalog'}. It holds all inputs and answers in full.
+        {useMe().can('access.manage') ? '' : ' of the catalog'}. It holds all inputs and answers in full.
       </p>
       <Loaded query={key}>
         {({ public_key }) => (
@@ -58,7 +58,7 @@ export function AuditExport(subject: Subject) {
   const { data: catalog } = useQuery({ ...catalogQuery, enabled: Boolean(subject.name) });
   // The name comes from the URL, and goes into a command that is there to be pasted.
   const isKnown = !subject.name || catalog?.some(({ name }) => name === subject.name);
-  if (!useMe().can('read') || !isKnown) return null;
+  if (!useMe().can('audit.read') || !isKnown) return null;
   return (
     <>
       <Button variant={subject.run ? 'quiet' : 'plain'} onClick={() => setIsOpen(true)}>

@@ -63,7 +63,7 @@ const spentApproval = ({ run: { log }, attempt }: Props): string | undefined =>
 
 export function ForkStep(props: Props) {
   const [isAsking, setIsAsking] = useState(false);
-  if (!useMe().can('run')) return null;
+  if (!useMe().can('run.start')) return null;
   const spent = spentApproval(props);
   if (spent)
     return (

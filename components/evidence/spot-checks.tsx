@@ -56,7 +56,7 @@ function RateDialog({ name, revision, rate, onClose }: Props) {
 
 function Controls({ name, revision }: Pick<Props, 'name' | 'revision'>) {
   const [isAsking, setIsAsking] = useState(false);
-  const mayPublish = useMe().can('publish');
+  const mayPublish = useMe().can('catalog.change');
   const { data: rate } = useQuery({
     ...fileQuery(revisionId({ name, revision }), SKILL_MD),
     select: (text) => spotCheckIn(text ?? ''),

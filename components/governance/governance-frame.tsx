@@ -56,7 +56,7 @@ function Contents({ listings, current }: { listings: QueryListing[]; current: st
       {item('', 'Overview')}
       {group('Queries', true)}
       {backend === 'neo4j' && group('Stored Cypher', false)}
-      {backend === 'neo4j' && can('admin') && (
+      {backend === 'neo4j' && can('governance.store') && (
         <Button variant="quiet" small onClick={() => setIsStoring(true)}>
           <Plus /> Store a query
         </Button>

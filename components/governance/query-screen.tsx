@@ -79,7 +79,7 @@ function Query({ listing }: { listing: QueryListing }) {
           />
         )}
         {query === 'calibration' && <ErrorBound />}
-        {cypher && can('admin') && <StoredQueryActions stored={listing} />}
+        {cypher && can('governance.store') && <StoredQueryActions stored={listing} />}
         <Button
           disabled={!result.data?.length}
           onClick={() => download(demo ? `demo-${query}` : query, result.data ?? [])}

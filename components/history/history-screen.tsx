@@ -2,6 +2,7 @@
 
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ChevronRight, ChevronsLeft, History, SearchX } from 'lucide-react';
+import { type RunVisibility, visibleRuns } from '@/lib/protocol/access/authorize.ts';
 import { useMe } from '../api/access.ts';
 import { runsQuery } from '../api/runs.ts';
 import { AuditExport } from '../evidence/audit-export.tsx';
@@ -16,7 +17,7 @@ import { FILTERS, type Filters, HistoryFilters } from './history-filters.tsx';
 import { RunTable } from './run-table.tsx';
 
 function NoRuns({ isFiltered }: { isFiltered: boolean }) {
-  const action = useMe().can('run') && <ButtonLink href={links.start()}>Start a run</ButtonLink>;
+  const action = useMe().can('run.start') && <ButtonLink href={links.start()}>Start a run</ButtonLink>;
   if (isFiltered)
     return (
       <Empty icon={SearchX} title="No run matches">
@@ -30,6 +31,9 @@ function NoRuns({ isFiltered }: { isFiltered: boolean }) {
   );
 }
 
+const describeVisible = ({ all, delegated }: RunVisibility): string =>
+  all ? 'Every run' : delegated ? 'Your runs and delegated ones' : 'Your runs';
+
 export function HistoryScreen() {
   const [{ cursor, ...url }, setUrl] = useUrlState<keyof Filters | 'cursor'>();
   const filters: Filters = Object.fromEntries(FILTERS.map((filter) => [filter, url[filter]]));
@@ -38,7 +42,7 @@ export function HistoryScreen() {
   return (
     <Page
       title="History"
-      detail={useMe().can('read', 'review') ? 'Every run, newest first' : 'Your runs, newest first'}
+      detail={`${describeVisible(visibleRuns(useMe()))}, newest first`}
       actions={<AuditExport name={filters.name || undefined} />}
     >
       <HistoryFilters filters={filters} onChange={(changes) => setUrl({ ...changes, cursor: undefined })} />

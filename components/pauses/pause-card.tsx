@@ -4,7 +4,7 @@ import { useMe } from '../api/access.ts';
 import type { LoggedRun } from '../api/runs.ts';
 import { KindIcon } from '../procedure/kind-icon.tsx';
 import { type StepView, stepNamed } from '../procedure/steps.ts';
-import { AwaitingBadge, isOver, mayAnswer, StatusBadge } from '../runs/status.tsx';
+import { AwaitingBadge, isOver, StatusBadge } from '../runs/status.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Values } from '../ui/values.tsx';
 import { ApprovalPause } from './approval-pause.tsx';
@@ -43,7 +43,7 @@ interface Props {
 }
 
 function Card({ run, info, onAnswered }: Props) {
-  const allowed = mayAnswer(useMe(), run);
+  const allowed = useMe().can('run.answer', run);
   const answering = useAnswer(run, onAnswered);
   const step = stepNamed(info, run.step) as StepView;
   return (

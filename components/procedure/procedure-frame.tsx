@@ -9,7 +9,6 @@ import { catalogQuery, procedureQuery } from '../api/catalog.ts';
 import { isRetired, shownRevision } from '../revisions/resolution.ts';
 import { RevisionBadges, revisionOptions } from '../revisions/revision-badges.tsx';
 import { links } from '../shell/links.ts';
-import { SEES_RUNS } from '../shell/sections.ts';
 import { ButtonLink } from '../ui/button.tsx';
 import { Select } from '../ui/field.tsx';
 import { Loaded, Skeleton } from '../ui/loaded.tsx';
@@ -31,10 +30,12 @@ function Frame({ entry, info, children }: ProcedureProps & { children: ReactNode
     { label: 'Graph', href: links.procedure(name, { revision }) },
     { label: 'Source', href: links.source(name, { revision }) },
     { label: 'Revisions', href: links.revisions(name, { revision }) },
-    ...(can(...SEES_RUNS) ? [{ label: 'Runs', href: links.history({ name, revision }) }] : []),
+    ...(can('run.list') ? [{ label: 'Runs', href: links.history({ name, revision }) }] : []),
   ];
   const mayStart =
-    can('run') && !isRetired(entry, info.revision) && ([null, info.revision].includes(entry.pinned) || can('publish'));
+    can('run.start') &&
+    !isRetired(entry, info.revision) &&
+    can('run.startRevision', { ...entry, revision: info.revision });
   return (
     <Workspace
       title={name}
@@ -52,7 +53,7 @@ function Frame({ entry, info, children }: ProcedureProps & { children: ReactNode
             options={revisionOptions(entry)}
             onChange={(chosen) => setUrl({ revision: chosen, base: undefined }, 'push')}
           />
-          {can('publish') && (
+          {can('catalog.change') && (
             <ButtonLink href={links.editor(name, { revision })}>
               <Pencil /> Edit
             </ButtonLink>

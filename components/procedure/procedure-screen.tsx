@@ -20,7 +20,7 @@ function Overview({ info }: ProcedureProps) {
   const [url, setUrl] = useUrlState<'step' | 'control' | 'data' | 'traffic'>();
   const steps = stepViews(info);
   const step = stepNamed(info, url.step);
-  const seesTraffic = useMe().can('read');
+  const seesTraffic = useMe().can('governance.read');
   const [showControl, showData, showTraffic] = [
     url.control !== 'off',
     url.data === 'on',

@@ -42,7 +42,7 @@ export function ActDialog({ entry, act, onClose }: { entry: CatalogEntry; act: C
   const { verb, effect } = ACTS[act.act];
   const [now, then] = [entry, entryAfter(entry, act)].map(resolvedRevision);
   const fullId = (revision: string): string => revisionId({ name: entry.name, revision });
-  const replays = useMe().can('read') && then && (act.act === 'pin' || then !== now);
+  const replays = useMe().can('replay.read') && then && (act.act === 'pin' || then !== now);
   return (
     <FormDialog
       title={`${verb} ${shortRevision(act.revision)}?`}

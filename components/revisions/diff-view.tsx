@@ -9,7 +9,11 @@ import { type DiffProps, MeaningDiff } from './meaning-diff.tsx';
 import { ReplayDiff } from './replay-diff.tsx';
 
 function useDiffViews(): Option[] {
-  return [['meaning', 'Meaning'], ['files', 'Files'], ...(useMe().can('read') ? [['replay', 'Replay'] as const] : [])];
+  return [
+    ['meaning', 'Meaning'],
+    ['files', 'Files'],
+    ...(useMe().can('replay.read') ? [['replay', 'Replay'] as const] : []),
+  ];
 }
 
 export function DiffViewChoice({ view, onChange }: { view: string; onChange(view: string): void }) {

@@ -13,7 +13,7 @@ import { RevisionBadges } from './revision-badges.tsx';
 export function RevisionList({ entry, info }: ProcedureProps) {
   const [, setUrl] = useUrlState<'revision' | 'base'>();
   const [act, setAct] = useState<CatalogAct>();
-  const mayPublish = useMe().can('publish');
+  const mayPublish = useMe().can('catalog.change');
   return (
     <>
       <ul className="-mx-2 space-y-0.5">

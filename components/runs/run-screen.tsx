@@ -26,7 +26,7 @@ import { CancelRun } from './cancel-run.tsx';
 import { RunByline } from './run-byline.tsx';
 import { runMarks } from './run-marks.ts';
 import { RunTimeline } from './run-timeline.tsx';
-import { mayAnswer, StatusBadge } from './status.tsx';
+import { StatusBadge } from './status.tsx';
 
 function Actions({ run }: { run: LoggedRun }) {
   const me = useMe();
@@ -40,12 +40,12 @@ function Actions({ run }: { run: LoggedRun }) {
         <Download /> <span className="max-sm:sr-only">Log</span>
       </a>
       <AuditExport run={run.run_id} />
-      {me.can('run') && (
+      {me.can('run.start') && (
         <ButtonLink href={links.start({ name: run.name, like: run.run_id })}>
           <RotateCw /> <span className="max-sm:sr-only">Run again</span>
         </ButtonLink>
       )}
-      {run.awaiting && mayAnswer(me, run) && <CancelRun run={run} />}
+      {run.awaiting && me.can('run.cancel', run) && <CancelRun run={run} />}
     </>
   );
 }

@@ -32,7 +32,7 @@ function FormLike({ info, like }: { info: RevisionInfo; like: string }) {
 }
 
 function Input({ info, like }: { info: RevisionInfo; like?: string }) {
-  if (!useMe().can('run')) return <Notice tone="info">Starting a run needs the run scope.</Notice>;
+  if (!useMe().can('run.start')) return <Notice tone="info">Starting a run needs the run scope.</Notice>;
   return like ? <FormLike info={info} like={like} /> : <StartForm info={info} />;
 }
 

@@ -1,7 +1,6 @@
 import { Ban, Check, Clock, LoaderCircle, type LucideIcon, X } from 'lucide-react';
 import type { Awaited, RunStatus } from '@/lib/engine/run.ts';
 import type { RunRecord } from '@/lib/protocol/runs/runs.ts';
-import type { Me } from '../api/access.ts';
 import { Badge } from '../ui/badge.tsx';
 import type { Tone } from '../ui/tone.ts';
 
@@ -39,6 +38,3 @@ export function StatusBadge({ status }: { status: RunStatus }) {
 
 export const isOver = ({ pause }: RunRecord): boolean =>
   pause.kind === 'done' || (pause.kind === 'error' && !pause.resumable);
-
-export const mayAnswer = ({ can, actor }: Me, run: RunRecord): boolean =>
-  can('review') || (can('run') && actor.id === run.started_by.id);

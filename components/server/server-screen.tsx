@@ -8,6 +8,7 @@ import { Facts } from '../ui/facts.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page, Section } from '../ui/page.tsx';
 import { AdminLog } from './admin-log.tsx';
+import { OverdueWork } from './overdue-work.tsx';
 import { ScopeBadges } from './scopes.tsx';
 import { Tokens } from './tokens.tsx';
 import { Users } from './users.tsx';
@@ -58,7 +59,7 @@ export function ServerScreen() {
   return (
     <Page
       title="Server"
-      detail={can('admin') ? 'This server, and who may use it' : 'This server, and your access to it'}
+      detail={can('access.manage') ? 'This server, and who may use it' : 'This server, and your access to it'}
     >
       <div className="grid grid-cols-1 gap-5 *:grid *:grid-cols-1 *:grid-rows-[auto_1fr] md:grid-cols-2">
         <Section title="Connection">
@@ -75,9 +76,10 @@ export function ServerScreen() {
             <Snippet text={`aip config --server ${location.origin}`} />
           </div>
         </Section>
-        {can('run', 'read', 'review', 'work') && <Workers />}
+        {can('run.list') && <Workers />}
       </div>
-      {can('admin') && (
+      {can('monitoring.read') && <OverdueWork />}
+      {can('access.manage') && (
         <>
           <Users />
           <Tokens />

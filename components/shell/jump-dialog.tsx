@@ -20,10 +20,14 @@ export default function JumpDialog({ onClose }: { onClose(): void }) {
   const words = text.toLowerCase().split(/\s+/);
 
   const places: { label: string; href: string; icon: LucideIcon }[] = [
-    ...SECTIONS.filter(({ scopes }) => can(...scopes)),
+    ...SECTIONS.filter(({ action }) => can(action)),
     { label: 'Server', href: links.server, icon: Server },
     ...names.map((name) => ({ label: name, href: links.procedure(name), icon: Workflow })),
-    ...(can('run') ? names : []).map((name) => ({ label: `Run ${name}`, href: links.start({ name }), icon: Play })),
+    ...(can('run.start') ? names : []).map((name) => ({
+      label: `Run ${name}`,
+      href: links.start({ name }),
+      icon: Play,
+    })),
   ].filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
   if (RUN_ID.test(text.trim())) places.push({ label: `Open run ${text}`, href: links.run(text.trim()), icon: History });
 

@@ -42,7 +42,7 @@ export function Navigation() {
       aria-label="Sections"
       className="flex max-md:fixed max-md:inset-x-0 max-md:bottom-0 max-md:z-30 max-md:h-13 max-md:border-t max-md:bg-surface md:gap-0.5"
     >
-      {SECTIONS.filter(({ scopes }) => can(...scopes)).map((section) => (
+      {SECTIONS.filter(({ action }) => can(action)).map((section) => (
         <Item key={section.label} section={section} />
       ))}
     </nav>

@@ -1,5 +1,5 @@
 import { ChartColumn, History, Inbox, LayoutGrid, type LucideIcon, Play } from 'lucide-react';
-import type { Scope } from '@/lib/protocol/access/scopes.ts';
+import type { ScopeAction } from '@/lib/protocol/access/authorize.ts';
 import { links } from './links.ts';
 
 export interface ConsoleSection {
@@ -10,12 +10,9 @@ export interface ConsoleSection {
   paths: RegExp;
   /** Pressed after G. */
   key: string;
-  /** Any of these shows it. */
-  scopes: Scope[];
+  /** It is shown to those who may do this. */
+  action: ScopeAction;
 }
-
-export const SEES_RUNS: Scope[] = ['read', 'review', 'run'];
-export const SEES_CATALOG: Scope[] = [...SEES_RUNS, 'work', 'publish'];
 
 export const SECTIONS: readonly ConsoleSection[] = [
   {
@@ -24,17 +21,17 @@ export const SECTIONS: readonly ConsoleSection[] = [
     icon: LayoutGrid,
     paths: /^\/console($|\/catalog|\/editor)/,
     key: 'c',
-    scopes: SEES_CATALOG,
+    action: 'catalog.read',
   },
-  { label: 'Run', href: links.start(), icon: Play, paths: /^\/console\/run$/, key: 'r', scopes: ['run'] },
-  { label: 'Inbox', href: links.inbox, icon: Inbox, paths: /^\/console\/inbox/, key: 'i', scopes: SEES_RUNS },
-  { label: 'History', href: links.history(), icon: History, paths: /^\/console\/runs/, key: 'h', scopes: SEES_RUNS },
+  { label: 'Run', href: links.start(), icon: Play, paths: /^\/console\/run$/, key: 'r', action: 'run.start' },
+  { label: 'Inbox', href: links.inbox, icon: Inbox, paths: /^\/console\/inbox/, key: 'i', action: 'run.list' },
+  { label: 'History', href: links.history(), icon: History, paths: /^\/console\/runs/, key: 'h', action: 'run.list' },
   {
     label: 'Governance',
     href: links.governance(),
     icon: ChartColumn,
     paths: /^\/console\/governance/,
     key: 'o',
-    scopes: ['read'],
+    action: 'governance.read',
   },
 ];

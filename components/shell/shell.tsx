@@ -15,7 +15,6 @@ import { links } from './links.ts';
 import { LiveSwitch } from './live-switch.tsx';
 import { Logo } from './logo.tsx';
 import { Navigation } from './navigation.tsx';
-import { SEES_CATALOG, SEES_RUNS } from './sections.ts';
 import { UserMenu } from './user-menu.tsx';
 
 function NoScopes() {
@@ -44,8 +43,8 @@ function Frame({ children }: { children: ReactNode }) {
         {demo && <Badge tone="warn">Demo data</Badge>}
         <Navigation />
         <div className="ml-auto flex items-center gap-1">
-          {can(...SEES_RUNS) && <LiveSwitch />}
-          {can(...SEES_CATALOG) && <Jump />}
+          {can('run.list') && <LiveSwitch />}
+          {can('catalog.read') && <Jump />}
           <ButtonLink href={links.server} variant="quiet" small aria-label={`Server ${location.host}`}>
             <Server /> <span className="max-w-48 truncate max-lg:hidden">{location.host}</span>
           </ButtonLink>
