@@ -30,5 +30,10 @@ const GROUPS: [heading: string, add: (program: Command) => void][] = [
   ['Settings and access:', addUserCommands],
   ['Settings and access:', addSelfCommands],
 ];
-for (const [heading, add] of GROUPS) add(program.commandsGroup(heading));
+// Only help and a mistyped name need every command.
+// Declaring them all takes `aip resume` from 1.9 to 2.0 times bare Node.
+for (const [heading, add] of GROUPS) {
+  add(program.commandsGroup(heading));
+  if (program.commands.some((command) => command.name() === process.argv[2])) break;
+}
 void runProgram(program);

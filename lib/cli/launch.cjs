@@ -1,6 +1,6 @@
 // The start of each built command, which then calls `load` on its first chunk.
-// Chunks go through V8's code cache, saved at exit so that it holds every function that ran. With this, `aip resume`
-// takes 1.95 times as long as bare Node; with Node's own module.enableCompileCache, 2.2 times.
+// Chunks go through V8's code cache, saved at exit so that it holds every function that ran.
+// With Node's own module.enableCompileCache instead, `aip resume` takes 7 to 14% longer.
 // The cache is made on first use, beside the chunks. Where that folder is read-only, they are compiled each time.
 const fs = require('node:fs');
 const path = require('node:path');
