@@ -12,6 +12,9 @@ import { addServingCommands } from './commands/serving.ts';
 import { addSpecCommands } from './commands/spec.ts';
 import { addUserCommands } from './commands/users.ts';
 import { newProgram, runProgram } from './program.ts';
+import { restartWithSmallYoungHeap } from './young-heap.ts';
+
+if (process.argv[2] === 'server' || process.argv[2] === 'up') restartWithSmallYoungHeap();
 
 const program = newProgram(
   'aip',

@@ -24,7 +24,7 @@ import { verifyLog } from './verify.ts';
 function rechained(log) {
   let head = firstLink(IDENTITY, sha256);
   return log.map((entry, seq) => {
-    const sealed = seal(entry, { ...entry, seq }, head, contextFor(entry.actor));
+    const sealed = seal({ ...entry, seq }, head, contextFor(entry.actor));
     head = sealed.hash;
     return sealed;
   });

@@ -67,6 +67,17 @@ export function readIfPresent(file: string): Buffer | undefined {
   }
 }
 
+/** A file's new name outlives a power cut only once its folder is synced. Windows cannot sync one. */
+function syncFolder(dir: string): void {
+  if (process.platform === 'win32') return;
+  const descriptor = openSync(dir, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** Writes a file that only its owner can read. A reader, or a crash, finds the old text or the new and never a part. */
 export function writePrivate(file: string, text: string, { durable = true } = {}): void {
   const draft = `${file}.${process.pid}.tmp`;
@@ -79,6 +90,7 @@ export function writePrivate(file: string, text: string, { durable = true } = {}
       closeSync(descriptor);
     }
     renameSync(draft, file);
+    if (durable) syncFolder(path.dirname(file));
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);
     throw error instanceof FileError ? error : new FileError(file, 'written', error);

@@ -1,6 +1,6 @@
 import { revisionId, type Sha256 } from '../../format/revision.ts';
 import { Refusal } from '../refusal.ts';
-import type { Entry, Event } from './events.ts';
+import type { Entry } from './events.ts';
 import { FIRST_RULES, RULES } from './rules.ts';
 
 /** An entry's stored bytes. The payload is hashed apart, so that it could be erased and leave the chain whole. */
@@ -24,8 +24,7 @@ export const link = (previous: string, header: string, payload: string, sha256: 
 
 /** The salt keeps a short payload from being guessed from its hash. */
 export function seal(
-  { type, step, payload: content }: Event,
-  { seq, rules, at, actor }: Pick<Entry, 'seq' | 'rules' | 'at' | 'actor'>,
+  { seq, rules, type, step, at, actor, payload: content }: Omit<Entry, 'hash'>,
   previous: string,
   { sha256, newSalt }: { sha256: Sha256; newSalt(): string },
 ): SealedEntry {

@@ -61,9 +61,9 @@ export class Recorder {
     const isFull = run.version + this.#entriesNeeded(event) > LIMITS.logEntries;
     const recorded = isFull ? failed(procedure.step(run.step), OVER_LIMIT) : event;
 
-    const stamp = { seq: run.version, rules: RULES, at: context.at, actor: context.actor };
-    const sealed = seal(recorded, stamp, run.head, context);
-    const entry: Entry = { ...stamp, ...recorded, hash: sealed.hash };
+    const entry = { seq: run.version, rules: RULES, at: context.at, actor: context.actor, ...recorded, hash: '' };
+    const sealed = seal(entry, run.head, context);
+    entry.hash = sealed.hash;
     applyEntry(procedure, run, entry);
     run.logLength += sealed.payload.length;
     this.#entries.push(entry);
