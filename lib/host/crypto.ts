@@ -1,12 +1,19 @@
-import { hash, randomBytes, randomUUID } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import type { Sha256 } from '../format/revision.ts';
 
 export const sha256: Sha256 = (data) => hash('sha256', data);
 
-/** 16 hex digits, taken from the parts of a UUID that are wholly random, since Node makes those in bulk. */
-export function newId(): string {
-  const uuid = randomUUID();
-  return uuid.slice(0, 8) + uuid.slice(-8);
+let unused = '';
+
+/** Cut from a batch, since each call for random bytes costs far more than the bytes do. */
+function randomHex(digits: number): string {
+  if (unused.length < digits) unused = randomBytes(2_048).toHex();
+  const hex = unused.slice(0, digits);
+  unused = unused.slice(digits);
+  return hex;
 }
+
+export const newId = (): string => randomHex(16);
+export const newSalt = (): string => randomHex(32);
 
 export const newSecret = (): string => `aip_${randomBytes(32).toString('base64url')}`;
