@@ -49,6 +49,18 @@ test('the log is JSON lines with request ids, and has no token, input or query',
   expect(server.seen.stderr).not.toMatch(/private|wrong-token|owner-token/);
 });
 
+test('a server restarts with a small young heap, unless that would close a file it was given', async () => {
+  const flagsWith = async (shell, ...flags) => {
+    const box = machine();
+    box.write({ settings: 'AIP_SERVER_TOKEN=from-the-descriptor' });
+    const { child, seen } = box.launch(['server', '--port', '0', ...flags], { shell });
+    await eventually(() => expect(seen.stderr).toContain('Listening on'));
+    return readFileSync(`/proc/${child.pid}/cmdline`, 'utf8');
+  };
+  expect(await flagsWith('')).toContain('--max-semi-space-size=16');
+  expect(await flagsWith('exec 7<settings', '--env-file', '/dev/fd/7')).not.toContain('--max-semi-space-size');
+});
+
 test('metrics count calls by route, from the first', async () => {
   const paused = await api.answer(await api.start(), CALM);
   const before = (await api.get('/metrics')).toString();

@@ -136,6 +136,9 @@ describe('list', () => {
     expect(await listed({ starter: OWNER.id })).toEqual([other.id, paused.id]);
     expect(await listed({ starter: OWNER.id, name: 'other' })).toEqual([other.id]);
     expect(await listed({ status: 'done' })).toEqual([]);
+    expect(await listed({ status: 'running', name: 'demo' })).toEqual([running.id]);
+    await moved(other, { type: 'cancel' });
+    expect([await listed({ status: 'cancelled' }), await listed({ status: 'failed' })]).toEqual([[other.id], []]);
   });
 
   test("filters for workers' queues", async () => {

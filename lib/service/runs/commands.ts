@@ -13,7 +13,6 @@ import { parseRef } from '../../format/revision.ts';
 import { completedBy } from '../../format/steps.ts';
 import { isObject } from '../../format/values.ts';
 import { engineContext } from '../../host/context.ts';
-import { newId } from '../../host/crypto.ts';
 import { authorize, isAllowed } from '../../protocol/access/authorize.ts';
 import { leaseStatus } from '../../protocol/runs/lease-status.ts';
 import type {
@@ -30,6 +29,7 @@ import { isoTime } from '../clock.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { commit, type Idempotency } from './commit.ts';
 import { readLog } from './logs.ts';
+import { RunIds } from './run-ids.ts';
 import { workerId } from './workers.ts';
 import type { RunChange } from './writer.ts';
 
@@ -54,6 +54,7 @@ function authorizeAnswer(caller: Caller, visit: Visit, attribution: unknown): vo
 /** The calls that move a run. Their callers may come from the cache: see `commit`. */
 export class RunCommands {
   readonly #deps: Dependencies;
+  readonly #ids = new RunIds();
 
   constructor(deps: Dependencies) {
     this.#deps = deps;
@@ -97,7 +98,7 @@ export class RunCommands {
     const { revision } = found;
     if (found.retired) throw new Refusal('conflict', `${name}@${revision} is retired, so it cannot be started.`);
     authorize(caller, 'run.startRevision', { name, pinned: named.pinned, revision });
-    return { id: newId(), name, revision };
+    return { id: this.#ids.next(), name, revision };
   }
 
   answer(caller: Caller, id: string, request: ResultRequest, idempotency?: Idempotency): Promise<Reply> {

@@ -1,6 +1,7 @@
 import type { StatementSync } from 'node:sqlite';
 import { type RawBuilder, type Selectable, type SqlBool, sql } from 'kysely';
 import type { SealedEntry } from '../../engine/log/chain.ts';
+import { AWAITED, statusWhileAwaiting } from '../../engine/run.ts';
 import { type Page, type PageQuery, toPage } from '../../protocol/paging.ts';
 import { positionRange } from '../cursor.ts';
 import type { Append, Receipt, RunFilter, RunRow, RunStore } from '../store.ts';
@@ -25,27 +26,37 @@ const toRunRow = ({ pk, id, starter_id: _s, counts: _c, waits: _w, answers: _a, 
   awaiting: row.awaiting as RunRow['awaiting'],
 });
 
+/** Through one of the two partial indexes, which leave out the runs that are done. */
+function statusCondition({ awaiting, status }: RunFilter): RawBuilder<SqlBool> | undefined {
+  if (awaiting) return sql`awaiting = ${awaiting}`;
+  if (status === undefined || status === 'done') return undefined;
+  const awaited = AWAITED.filter((each) => statusWhileAwaiting(each) === status);
+  return awaited.length > 0
+    ? sql`awaiting IN (${sql.join(awaited)})`
+    : sql`status IN ('failed', 'cancelled') AND status = ${status}`;
+}
+
 /**
- * SQLite does not know that most runs are done, so it is told which index to walk: that of the first
- * filter here. A `+` before a column keeps it off the others.
+ * SQLite does not know that most runs are done, so it is told which index to walk: that of the status, or else of the
+ * first filter here. A `+` before a column keeps it off the others.
  */
-function indexedConditions(
-  { awaiting, status, name, starter, revision }: RunFilter,
-  byStarter: boolean,
-): RawBuilder<SqlBool>[] {
-  const [rare, common] = status === 'done' ? [undefined, status] : [status, undefined];
-  const filters = [
-    ['awaiting', awaiting],
-    ['status', rare],
+function indexedConditions(filter: RunFilter, byStarter: boolean): RawBuilder<SqlBool>[] {
+  const { status, name, starter, revision } = filter;
+  const columns = [
     ['starter_id', byStarter ? starter : undefined],
     ['name', name],
     ['starter_id', byStarter ? undefined : starter],
-    ['status', common],
+    ['status', status],
     ['revision', revision],
   ] as const;
-  return filters
+  const byStatus = statusCondition(filter);
+  const rest = columns
     .filter(([, value]) => value !== undefined)
-    .map(([column, value], index) => sql`${sql.raw(index === 0 ? '' : '+')}${sql.ref(column)} = ${value}`);
+    .map(
+      ([column, value], index) =>
+        sql<SqlBool>`${sql.raw(index === 0 && !byStatus ? '' : '+')}${sql.ref(column)} = ${value}`,
+    );
+  return byStatus ? [byStatus, ...rest] : rest;
 }
 
 function otherConditions(filter: RunFilter): RawBuilder<SqlBool>[] {

@@ -17,3 +17,7 @@ SELECT id, 'lapse', version, lease_expires, 0 FROM runs WHERE awaiting = 'script
 ALTER TABLE runs RENAME COLUMN lease_expires TO head;
 UPDATE runs SET head = (SELECT hash FROM entries WHERE run = runs.pk AND seq = runs.version - 1)
 WHERE status IN ('running', 'paused', 'failed');
+
+-- `runs_awaiting` finds the runs that are paused or running, so the usual call need not touch this one.
+DROP INDEX runs_status;
+CREATE INDEX runs_status ON runs (status) WHERE status IN ('failed', 'cancelled');
