@@ -8,6 +8,9 @@ export const RUN_LISTS = ['runs'];
 const WORKERS_EVERY_MS = 3_000;
 const INBOX_SIZE = 99;
 
+/** A long input comes only with the one entry that is looked at. */
+const BRIEF = { detail: 'brief' };
+
 export type LoggedRun = RunRecord & { log: Entry[] };
 
 export const runsQuery = (params: Params) =>
@@ -17,11 +20,18 @@ export const runQuery = (id: string) =>
   queryOptions({
     queryKey: ['run', id],
     async queryFn(): Promise<LoggedRun> {
-      const record = await get<RunRecord>(path`/runs/${id}`);
+      const record = await get<RunRecord>(path`/runs/${id}`, BRIEF);
       // Cut at the record's version, so that the two always tell the same story.
-      return { ...record, log: await get<Entry[]>(path`/runs/${id}/log`, { limit: record.version }) };
+      return { ...record, log: await get<Entry[]>(path`/runs/${id}/log`, { ...BRIEF, limit: record.version }) };
     },
     staleTime: 0,
+  });
+
+export const entryQuery = (id: string, seq: number) =>
+  queryOptions({
+    queryKey: ['entry', id, seq],
+    queryFn: async () => (await get<Entry[]>(path`/runs/${id}/log`, { cursor: seq, limit: 1 }))[0],
+    gcTime: 0,
   });
 
 export const workersQuery = queryOptions({

@@ -1,5 +1,5 @@
 import type { Attribution } from '@/lib/engine/log/events.ts';
-import { branchFor } from '@/lib/format/steps.ts';
+import { branchFor } from '@/lib/format/steps/router.ts';
 import { type Json, own } from '@/lib/format/values.ts';
 import type { AskedQuestion } from '../procedure/steps.ts';
 

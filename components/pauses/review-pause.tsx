@@ -1,6 +1,6 @@
 import { Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { branchFor } from '@/lib/format/steps.ts';
+import { branchFor } from '@/lib/format/steps/router.ts';
 import { type JsonObject, own } from '@/lib/format/values.ts';
 import { AnswerForm } from '../forms/answer-form.tsx';
 import { type Choice, promptForQuestion, type Texts, toTexts } from '../forms/prompts.ts';

@@ -1,5 +1,6 @@
 import type { Field, Question, StepKind } from '@/lib/format/schema.ts';
-import { getOutputs, getThreshold } from '@/lib/format/steps.ts';
+import { getThreshold } from '@/lib/format/steps/decision.ts';
+import { getOutputs } from '@/lib/format/steps.ts';
 import { byStep } from '@/lib/protocol/catalog/by-step.ts';
 import type { ProcedureInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { STEP_KINDS } from './kinds.ts';

@@ -1,6 +1,8 @@
+import { useQuery } from '@tanstack/react-query';
 import type { Attribution } from '@/lib/engine/log/events.ts';
-import { branchFor } from '@/lib/format/steps.ts';
+import { branchFor } from '@/lib/format/steps/router.ts';
 import { type JsonObject, own } from '@/lib/format/values.ts';
+import { entryQuery } from '../api/runs.ts';
 import { Confidence } from '../pauses/confidence.tsx';
 import { FailureDetail } from '../pauses/failure-pause.tsx';
 import { confidenceNeeded } from '../pauses/odds.ts';
@@ -11,6 +13,7 @@ import { Disclosure } from '../ui/disclosure.tsx';
 import { DocumentText } from '../ui/document-text.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { duration } from '../ui/format.ts';
+import { Loaded } from '../ui/loaded.tsx';
 import { Part } from '../ui/page.tsx';
 import { Time } from '../ui/time.tsx';
 import { Values } from '../ui/values.tsx';
@@ -67,7 +70,25 @@ function actorLabel(attempt: Attempt, { kind, isApproval }: StepView): string {
   return model ? (model.reviewed ? 'Reviewed by' : 'Sent by') : 'Answered by';
 }
 
-export function AttemptDetails({ attempt, step }: Props) {
+/** An attempt whose entry came abridged is fetched whole. */
+export function AttemptDetails({ runId, attempt, step }: Props & { runId: string }) {
+  const { ending } = attempt;
+  const isAbridged = ending !== undefined && 'inputs' in ending.payload;
+  const query = useQuery({ ...entryQuery(runId, ending?.seq ?? 0), enabled: isAbridged });
+  if (!isAbridged) return <WholeAttempt attempt={attempt} step={step} />;
+  return (
+    <Loaded query={query}>
+      {(entry) => (
+        <WholeAttempt
+          attempt={{ ...attempt, ending: { ...ending, payload: entry?.payload } as Attempt['ending'] }}
+          step={step}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+function WholeAttempt({ attempt, step }: Props) {
   const { ending, claim, retry, from, workFrom, to } = attempt;
   const input = ending?.type === 'cancel' ? undefined : ending?.payload.input;
   const [output, model] = [attemptOutput(attempt), modelAttribution(attempt)];

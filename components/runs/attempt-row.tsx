@@ -30,6 +30,7 @@ function answeredBy(attempt: Attempt, { kind }: StepView): string | undefined {
 }
 
 interface Props {
+  runId: string;
   attempt: Attempt;
   step: StepView;
   /** The whole run's, which the bar is drawn against. */
@@ -40,7 +41,7 @@ interface Props {
   children?: ReactNode;
 }
 
-export function AttemptRow({ attempt, step, span, isOpen, onToggle, children }: Props) {
+export function AttemptRow({ runId, attempt, step, span, isOpen, onToggle, children }: Props) {
   const { from, workFrom, to, ending } = attempt;
   const share = (ms: number): string => `${(100 * ms) / Math.max(1, span.to - span.from)}%`;
   const failed = ending?.type === 'failure';
@@ -76,7 +77,7 @@ export function AttemptRow({ attempt, step, span, isOpen, onToggle, children }: 
           {attempt.isInherited ? 'inherited' : to > from && duration(to - from)}
         </span>
       </button>
-      {isOpen && <AttemptDetails attempt={attempt} step={step} />}
+      {isOpen && <AttemptDetails runId={runId} attempt={attempt} step={step} />}
       {isOpen && children}
     </li>
   );

@@ -77,6 +77,7 @@ export function RunTimeline({ run, info, selected, onSelect }: Props) {
         {shown.map((attempt) => (
           <AttemptRow
             key={attempt.id}
+            runId={run.run_id}
             attempt={attempt}
             step={stepNamed(info, attempt.step) as StepView}
             span={span}

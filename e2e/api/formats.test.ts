@@ -1,10 +1,11 @@
 // A fixture holds a store as one format version wrote it, what the API then said of it, its export, and the run file
 // of a client. It is never rewritten.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { DatabaseSync } from 'node:sqlite';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../lib/host/package.ts';
-import { freshBackend, NEO4J } from '../../lib/store/testing/fresh-store.ts';
+import { freshBackend, freshFolder, NEO4J, testGraph } from '../../lib/store/testing/fresh-store.ts';
 import { CLAIM, refund, YES } from '../support/approvals.ts';
 import { putHome, takeHome } from '../support/home-image.ts';
 import { eventually, machine } from '../support/machine.ts';
@@ -102,6 +103,29 @@ test("today's format has a fixture", async () => {
   const had = existsSync(file);
   if (!had) writeFileSync(file, gzipSync(JSON.stringify(await record(api))));
   expect(had, `${file} has just been written: commit it`).toBe(true);
+});
+
+test('an earlier format is migrated neither by a copy, nor under a server that has it open', async () => {
+  const { image, reads } = JSON.parse(gunzipSync(readFileSync(`${FIXTURES}/${KIND}-1.json.gz`)));
+  const [backend, target] = [await freshBackend(), freshFolder()];
+  await putBack(backend, image);
+  const box = machine(undefined, NEO4J && { NEO4J_USERNAME: backend.user, NEO4J_PASSWORD: backend.password });
+  const copied = await box.aip('db', 'copy', '--from', backend.uri ?? backend.root, '--to', target.root);
+  expect(await format(backend)).toBe(1);
+  if (NEO4J) {
+    expect(copied.stderr).toContain('Copy it with the release that wrote it');
+    await serve({ backend });
+    // The node that a server of format 1 reads at every call.
+    expect(await testGraph().query("MATCH (store:Store {id: 'aip'}) RETURN store")).toEqual([]);
+    return;
+  }
+  expect(await (await serve({ backend: target })).get('/runs')).toEqual(reads['/runs']);
+  const start = ['server', '--root', backend.root];
+  const earlierServer = new DatabaseSync(`${backend.root}/aip.sqlite`);
+  earlierServer.prepare('SELECT * FROM settings').all();
+  expect((await box.aip(...start)).stderr).toContain('another process has it open');
+  earlierServer.close();
+  expect((await box.serve(...start)).seen.stderr).toContain('Migrated the store from format 1');
 });
 
 test.each(readdirSync(FIXTURES).filter((name) => name.startsWith(KIND)))('%s opens whole', async (name) => {

@@ -83,5 +83,13 @@ test('a large input in a loop is stored once, and read back with every step, fro
   const isWhole = ({ input, result }) => input.text === text && result.task === `Read ${text}`;
   expect((await copy.get(path)).history.filter(isWhole)).toHaveLength(20);
   expect((await copy.get(`${path}/log?cursor=39&limit=1`)).map(({ payload }) => isWhole(payload))).toEqual([true]);
+  const brief = await copy.get(`${path}?detail=brief`);
+  expect(brief.history.filter(isWhole)).toHaveLength(1);
+  expect(brief.history.slice(1, 3)).toMatchObject([
+    { input: { again: true } },
+    { inputs: ['text'], result: { answer: { again: true } } },
+  ]);
+  expect(JSON.stringify(await copy.get(`${path}/log?detail=brief`)).length).toBeLessThan(text.length * 1.05);
+  expect(await copy.get('/procedures/demo/replay')).toMatchObject({ runs: 1, same: 1 });
   expect(await verified(copy)).toMatchObject({ runs: 1, faults: [] });
 });

@@ -136,7 +136,7 @@ test('revisions compare as meaning and as files; pin, retire and unpin say what 
     'Branch calmreplyescalate',
     /^Content of source\/notes.md/,
   ]);
-  await expect(button(region(page, 'Graph'), /changed$/)).toHaveCount(2);
+  await expect(button(region(page, 'Graph'), /, changed/)).toHaveCount(2);
   await page.getByRole('radio', { name: 'Files' }).click();
   await expect(page.locator('.monaco-diff-editor')).toContainText(/tone:\s0\.8/);
   await button(page, /notes\.md/).click();

@@ -193,3 +193,15 @@ test("fetching a run's every address, as a link preview does, changes nothing", 
   }
   expect(await aip.call(`/runs/${run_id}/log`)).toEqual(log);
 });
+
+test('a long input is fetched with the step that is opened, and not with each', async ({ aip, page }) => {
+  await signIn(page, await aip.up());
+  const message = `Needle ${'hay '.repeat(10_000)}`;
+  const { run_id } = await aip.answer(await aip.start('billing-support', { message }), { billing: true, tone: 'calm' });
+  const log = page.waitForResponse(/\/log\?detail=brief/);
+  await page.goto(`${aip.url}/console/runs/${run_id}`);
+  expect((await (await log).text()).match(/Needle/g)).toHaveLength(1);
+  const row = page.getByRole('listitem').filter({ hasText: 'triage' }).first();
+  await row.getByRole('button').first().click();
+  await expect(row).toContainText('Needle hay');
+});

@@ -6,6 +6,7 @@ import { expandHome } from '../host/paths.ts';
 import { loadConfig } from '../server/config.ts';
 import { type Copied, copyStore } from '../service/copy/copy-store.ts';
 import { type Backend, describeBackend, openStore } from '../store/open.ts';
+import { withSource } from '../store/open-source.ts';
 import { DATABASE_FILE } from '../store/sqlite/database-file.ts';
 import { print, tell } from './output.ts';
 
@@ -35,8 +36,7 @@ export async function dbCopy(flags: CopyFlags): Promise<void> {
     throw new Refusal('not_found', `There is no store in ${source.root}.`);
   }
   tell(`Copying from ${describeBackend(source)} to ${describeBackend(target)}`);
-  const from = await openStore(source);
-  try {
+  await withSource(source, async (from) => {
     const to = await openStore(target);
     let told = performance.now();
     const copied = await copyStore(from, to, (sofar) => {
@@ -51,7 +51,5 @@ export async function dbCopy(flags: CopyFlags): Promise<void> {
       );
     }
     print(`Copied ${summary(copied)}. Every chain is intact.`);
-  } finally {
-    await from.close();
-  }
+  });
 }

@@ -23,7 +23,7 @@ import type {
   RemovedQuery,
   RowOf,
 } from '../protocol/governance/governance.ts';
-import type { RunRecord, RunSummary, RunsQuery } from '../protocol/runs/runs.ts';
+import type { RecordQuery, RunRecord, RunSummary, RunsQuery } from '../protocol/runs/runs.ts';
 import { AccessClient } from './access.ts';
 import { AuditClient } from './audit/audit.ts';
 import type { BatchOptions, BatchTally } from './batch/batch.ts';
@@ -119,8 +119,8 @@ export class Client {
   }
 
   /** One run's pause, state and history. */
-  async runRecord(run: RunRef): Promise<RunRecord> {
-    return this.#runner.record(run);
+  async runRecord(run: RunRef, query: RecordQuery = {}): Promise<RunRecord> {
+    return this.#runner.record(run, query);
   }
 
   /** The server's runs, newest first. */

@@ -76,8 +76,11 @@ export function isStale(run: Run, command: Command): boolean {
 function assertCurrent(run: Run, command: Command): void {
   const stale = (message: string): Refusal =>
     new Refusal('stale_run', message, { location: run.step, version: run.version });
-  if (isStale(run, command))
-    throw stale(`Run ${run.id} is at version ${run.version}, not ${command.version}: someone else has acted on it.`);
+  if (isStale(run, command)) {
+    const isAhead = (command.version ?? 0) > run.version;
+    const why = isAhead ? 'it has not got that far, or its store was restored' : 'someone else has acted on it';
+    throw stale(`Run ${run.id} is at version ${run.version}, not ${command.version}: ${why}.`);
+  }
   if (isOver(run)) {
     const how = run.phase.kind === 'failed' ? 'has failed, and no retry can mend it' : `is ${run.phase.kind}`;
     throw new Refusal('server', `Run ${run.id} ${how}.`);

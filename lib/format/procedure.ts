@@ -3,7 +3,8 @@ import { fileStem } from './files.ts';
 import type { Frontmatter } from './read/frontmatter.ts';
 import { readText } from './read/text.ts';
 import type { Body, Step, StepOf } from './schema.ts';
-import { canonicalBranch, entriesOfKind, getResources, keyTypes } from './steps.ts';
+import { canonicalBranch } from './steps/router.ts';
+import { entriesOfKind, getResources, keyTypes } from './steps.ts';
 import { parseTemplate, renderTemplate, type Template } from './template/template.ts';
 import type { JsonObject } from './values.ts';
 

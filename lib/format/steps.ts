@@ -8,10 +8,6 @@ import { router } from './steps/router.ts';
 import type { Exit, Read, Resource, StepShape } from './steps/shape.ts';
 import type { ValueType } from './values.ts';
 
-export { answersTo, getThreshold } from './steps/decision.ts';
-export { isAgentStep } from './steps/execution.ts';
-export { branchFor, canonicalBranch } from './steps/router.ts';
-
 const SHAPES: { [Kind in StepKind]: StepShape<StepOf<Kind>> } = {
   decision,
   execution,

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Refusal } from '../engine/refusal.ts';
-import { answersTo } from '../format/steps.ts';
+import { answersTo } from '../format/steps/decision.ts';
 import { fuzz, textOf } from '../format/testing/fuzz.ts';
 import { choice, NOUL, SCORE } from '../format/testing/skills.ts';
 import { hasType, VALUE_TYPES } from '../format/values.ts';

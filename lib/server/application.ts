@@ -39,6 +39,9 @@ export async function openApplication(config: ServerConfig, log: Logger, clock?:
   const service = await openService(store, { tokens, defaultTimeout, auditKey, log, clock });
   log.info(`Settings: ${loaded.join(', ') || 'no file'}. Backend: ${describeBackend(backend)}.`);
 
+  if (store.migratedFrom)
+    log.info(`Migrated the store from format ${store.migratedFrom}. Earlier releases now refuse it.`);
+
   const stopping = new AbortController();
   const { dispatcher, health } = service;
   const chores = [

@@ -10,9 +10,10 @@ export const describeBackend = (backend: Backend): string =>
     : `filesystem at ${backend.root}`;
 
 /** Only the backend in use is loaded. */
-export async function openStore(backend: Backend): Promise<Store> {
+export async function openStore(backend: Backend, { mayMigrate = true } = {}): Promise<Store> {
   try {
-    if (backend.kind === 'neo4j') return await (await import('./neo4j/neo4j-store.ts')).Neo4jStore.open(backend);
+    if (backend.kind === 'neo4j')
+      return await (await import('./neo4j/neo4j-store.ts')).Neo4jStore.open(backend, mayMigrate);
     return new (await import('./sqlite/sqlite-store.ts')).SqliteStore(backend.root);
   } catch (error) {
     throw new Refusal(

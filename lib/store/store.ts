@@ -19,6 +19,8 @@ import type { RunSummary, Worker } from '../protocol/runs/runs.ts';
  */
 export interface Store {
   readonly backend: string;
+  /** The format that it had, if opening it has just migrated it. */
+  readonly migratedFrom: number | undefined;
   readonly catalog: CatalogStore;
   readonly access: AccessStore;
   readonly runs: RunStore;
@@ -276,8 +278,8 @@ export interface Sum extends RevisionRef {
 export interface HistoryStore {
   groups(window: Window, grouping: Grouping): Promise<RunGroup[]>;
   sums(window: Window, part: 'waits' | 'answers'): Promise<Sum[]>;
-  /** For each row, its log up to the row's version. */
-  logs(rows: readonly RunRow[]): Promise<SealedEntry[][]>;
+  /** For each row, its log up to the row's version; or null, where its payloads are longer than `maxLength`. */
+  logs(rows: readonly RunRow[], maxLength: number): Promise<(SealedEntry[] | null)[]>;
 }
 
 export interface WorkerStore {

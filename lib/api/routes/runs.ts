@@ -9,6 +9,7 @@ import {
   logQuery,
   pauseQuery,
   pollRequest,
+  recordQuery,
   renewalSchema,
   renewRequest,
   resultRequest,
@@ -93,8 +94,10 @@ export const runRoutes: Route[] = [
     method: 'GET',
     path: '/runs/:id',
     summary: 'Show a run: its pause, state and history',
+    query: recordQuery,
     reply: runRecordSchema,
-    handle: async ({ service, caller, param }) => streamJson(await service.runs.record(caller, param('id'))),
+    handle: async ({ service, caller, param, query }) =>
+      streamJson(await service.runs.record(caller, param('id'), query)),
   }),
   route({
     method: 'GET',

@@ -35,7 +35,7 @@ async function runProcedure(target: string, flags: RunFlags, command: Command): 
 async function showRuns(id: string | undefined, { json, ...filter }: RunsFilter & JsonFlag): Promise<void> {
   const aip = await client();
   if (id !== undefined) {
-    const record = await aip.runRecord(id);
+    const record = await aip.runRecord(id, json ? {} : { detail: 'brief' });
     return json ? printJson(record) : print((await import('../views/run.ts')).runView(record));
   }
   printRows(await aip.runs(filter), json, 'There are no such runs.', {

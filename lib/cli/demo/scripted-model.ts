@@ -1,6 +1,7 @@
 import type { AttributionInput } from '../../engine/log/events.ts';
 import type { Question } from '../../format/schema.ts';
-import { answersTo, branchFor } from '../../format/steps.ts';
+import { answersTo } from '../../format/steps/decision.ts';
+import { branchFor } from '../../format/steps/router.ts';
 import type { Json, JsonObject } from '../../format/values.ts';
 
 export type Random = () => number;

@@ -25,7 +25,14 @@ import { newId, sha256 } from '../../host/crypto.ts';
 import type { Env } from '../../host/paths.ts';
 import { leaseStatus } from '../../protocol/runs/lease-status.ts';
 import { buildRecord } from '../../protocol/runs/record.ts';
-import type { ClaimRequest, ForkRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs/runs.ts';
+import type {
+  ClaimRequest,
+  ForkRequest,
+  RecordQuery,
+  Renewal,
+  ResultRequest,
+  RunRecord,
+} from '../../protocol/runs/runs.ts';
 import { NotFound } from '../errors.ts';
 import { CachedRevision } from '../skills/cache.ts';
 import { invalidSkill, loadSkill } from '../skills/folder.ts';
@@ -199,9 +206,9 @@ export class FolderRun implements RunHost {
     return status;
   }
 
-  async record(): Promise<RunRecord> {
+  async record(query: RecordQuery): Promise<RunRecord> {
     const run = this.#current();
-    const history = buildHistory(this.#procedure, this.#log);
+    const history = buildHistory(this.#procedure, this.#log, query.detail);
     return copyJson({ ...buildRecord(this.#procedure, run, { ...this.#view, history }), history });
   }
 

@@ -1,5 +1,12 @@
 import type { Reply } from '../../engine/outcome-schema.ts';
-import type { ClaimRequest, ForkRequest, Renewal, ResultRequest, RunRecord } from '../../protocol/runs/runs.ts';
+import type {
+  ClaimRequest,
+  ForkRequest,
+  RecordQuery,
+  Renewal,
+  ResultRequest,
+  RunRecord,
+} from '../../protocol/runs/runs.ts';
 import type { Handle } from './run-file.ts';
 
 /** A run that has just been started. `home` is what its run file needs, to find the host again. */
@@ -19,7 +26,7 @@ export interface RunHost {
   renew(version: number): Promise<Renewal['lease']>;
   cancel(reason?: string): Promise<Reply>;
   fork(request: ForkRequest): Promise<StartedRun>;
-  record(): Promise<RunRecord>;
+  record(query: RecordQuery): Promise<RunRecord>;
   /** A folder that holds exactly the files of the run's revision. */
   skillDir(ref: { name: string; revision: string }): Promise<string>;
   /** For a host whose replies come before they are durable. Awaited before a script runs, or anyone is told. */

@@ -5,7 +5,7 @@ import type { Json } from '../../format/values.ts';
 import { quote } from '../../format/wording.ts';
 import { isFolder } from '../../host/files.ts';
 import { folderFault } from '../../host/path-faults.ts';
-import type { RunRecord } from '../../protocol/runs/runs.ts';
+import type { RecordQuery, RunRecord } from '../../protocol/runs/runs.ts';
 import type { Connection } from '../connection.ts';
 import { drive } from '../driver/drive.ts';
 import { OpenRun } from '../driver/open-run.ts';
@@ -154,8 +154,8 @@ export class Runner {
     return { run_id, status: 'cancelled' };
   }
 
-  record(run: RunRef): Promise<RunRecord> {
-    return this.#withRun(run, {}, ({ host }) => host.record());
+  record(run: RunRef, query: RecordQuery): Promise<RunRecord> {
+    return this.#withRun(run, {}, ({ host }) => host.record(query));
   }
 
   async #withRun<Result>(run: RunRef, options: ResumeOptions, act: Action<Result>): Promise<Result> {

@@ -5,6 +5,7 @@ import type { Env } from '../../host/paths.ts';
 import type {
   ClaimRequest,
   ForkRequest,
+  RecordQuery,
   Renewal,
   ResultRequest,
   RunRecord,
@@ -72,8 +73,8 @@ export class ServedRun implements RunHost {
     return (await this.#http.json<Renewal>('POST', `${this.#path}/renew`, { body: { version } })).lease;
   }
 
-  record(): Promise<RunRecord> {
-    return this.#http.json('GET', this.#path);
+  record(query: RecordQuery): Promise<RunRecord> {
+    return this.#http.json('GET', this.#path, { query });
   }
 
   async skillDir(ref: { name: string; revision: string }): Promise<string> {

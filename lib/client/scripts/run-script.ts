@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { PauseOf } from '../../engine/outcome-schema.ts';
 import { LONGEST_NAME, MOST_NAMES, type ScriptReport } from '../../engine/script-report.ts';
 import { inMib, LIMITS } from '../../format/limits.ts';
-import { isAgentStep } from '../../format/steps.ts';
+import { isAgentStep } from '../../format/steps/execution.ts';
 import { type Masker, maskerFor } from '../../host/mask.ts';
 import { packagePath } from '../../host/package.ts';
 import type { Env } from '../../host/paths.ts';

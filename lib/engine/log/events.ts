@@ -123,6 +123,8 @@ export const historyEntrySchema = z.object({
   step: z.string(),
   kind: z.enum([...stepKind.options, 'error']),
   step_kind: stepKind.optional(),
+  /** Only in a brief history, where `input` was too long to give. */
+  inputs: stepInputs.inputs,
   input: jsonObjectSchema,
   result: jsonObjectSchema,
   attribution: attributionSchema.optional(),

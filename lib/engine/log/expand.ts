@@ -28,6 +28,16 @@ export function condensePayload(payload: Completion): Completion {
   return { ...rest, inputs: Object.keys(input), ...behaviourFor(payload).condense?.(payload) };
 }
 
+/** The same event, where there is nothing to leave out. */
+export function condenseEvent<Each extends Event>(event: Each): Each {
+  const { type, payload }: Event = event;
+  if ('inputs' in payload) return event;
+  if (type === 'step' || type === 'inherited') return { ...event, payload: condensePayload(payload) };
+  if (type !== 'failure') return event;
+  const { input = {}, ...rest } = payload;
+  return { ...event, payload: { ...rest, inputs: Object.keys(input) } };
+}
+
 /** The keys that an event adds to the state. */
 export function producedBy({ type, payload }: Event): JsonObject {
   if (type === 'start') return payload.input;
@@ -47,4 +57,12 @@ export function* expandLog(
     yield expandEvent(procedure, state, entry);
     for (const [key, value] of Object.entries(producedBy(entry))) if (value !== undefined) state.set(key, value);
   }
+}
+
+const BRIEF_LENGTH = 16 * 1024;
+
+/** An expanded entry, unless it is long: then its `input` is empty, `inputs` has the names, and its result is as stored. */
+export function abridge(entry: Entry): Entry {
+  const stored = JSON.stringify(entry).length > BRIEF_LENGTH ? condenseEvent(entry) : entry;
+  return stored === entry ? entry : ({ ...stored, payload: { ...stored.payload, input: {} } } as Entry);
 }

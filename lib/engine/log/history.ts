@@ -4,7 +4,7 @@ import { Refusal } from '../refusal.ts';
 import { branchTaken } from '../steps/router.ts';
 import { behaviourFor } from '../steps.ts';
 import type { Entry, HistoryEntry, Progress } from './events.ts';
-import { expandLog } from './expand.ts';
+import { abridge, expandLog } from './expand.ts';
 
 /** An expanded entry in the protocol's shape, if it is a step or a failed attempt at one. */
 export function toHistoryEntry({ step, actor, at, ...event }: Entry): HistoryEntry | undefined {
@@ -14,9 +14,28 @@ export function toHistoryEntry({ step, actor, at, ...event }: Entry): HistoryEnt
   }
   if (event.type === 'inherited') return { step, input: {}, ...event.payload, inherited: true };
   if (event.type !== 'failure') return undefined;
-  const { step_kind, input = {}, failure } = event.payload;
+  const { step_kind, input = {}, failure, ...named } = event.payload;
   const { error, message, ...detail } = failure;
-  return { step, kind: 'error', step_kind, input, result: { error: message, kind: error, ...detail }, actor, at };
+  return {
+    step,
+    kind: 'error',
+    step_kind,
+    ...named,
+    input,
+    result: { error: message, kind: error, ...detail },
+    actor,
+    at,
+  };
+}
+
+/** A history's entries, one at a time. In a brief one, the first step's input is still whole, since it is the run's. */
+export function historyMaker(detail?: 'brief'): (expanded: Entry) => HistoryEntry | undefined {
+  let isFirst = true;
+  return (entry) => {
+    const item = toHistoryEntry(detail === 'brief' && !isFirst ? abridge(entry) : entry);
+    if (item) isFirst = false;
+    return item;
+  };
 }
 
 /** Nothing, if as JSON it would be longer than `maxLength`. */
@@ -24,11 +43,13 @@ export function historyWithin(
   procedure: Procedure,
   log: Iterable<Entry>,
   maxLength: number,
+  detail?: 'brief',
 ): HistoryEntry[] | undefined {
   const history: HistoryEntry[] = [];
+  const toItem = historyMaker(detail);
   let length = 0;
   for (const entry of expandLog(procedure, log)) {
-    const item = toHistoryEntry(entry);
+    const item = toItem(entry);
     if (!item) continue;
     length += JSON.stringify(item).length;
     if (length > maxLength) return undefined;
@@ -37,8 +58,8 @@ export function historyWithin(
   return history;
 }
 
-export function buildHistory(procedure: Procedure, log: Iterable<Entry>): HistoryEntry[] {
-  const history = historyWithin(procedure, log, LIMITS.historyBytes);
+export function buildHistory(procedure: Procedure, log: Iterable<Entry>, detail?: 'brief'): HistoryEntry[] {
+  const history = historyWithin(procedure, log, LIMITS.historyBytes, detail);
   if (history) return history;
   const message = `The run's history would be over the limit of ${inMib(LIMITS.historyBytes)}. It has each step's inputs: pass large data by its path.`;
   throw new Refusal('limit_exceeded', message);

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
-import { answersTo, getOutputs } from '../../format/steps.ts';
+import { answersTo } from '../../format/steps/decision.ts';
+import { getOutputs } from '../../format/steps.ts';
 import { choice, decision, end, NOUL, router, SCORE, script, task } from '../../format/testing/skills.ts';
 import { getLease } from '../run.ts';
 import { awaitedBy } from '../status.ts';

@@ -1,5 +1,5 @@
 import type { Field, Question } from '../../format/schema.ts';
-import { answersTo } from '../../format/steps.ts';
+import { answersTo } from '../../format/steps/decision.ts';
 import { describeValue, hasType, isObject, type Json, own, typePhrase } from '../../format/values.ts';
 import { nearest, quote, quoteAll } from '../../format/wording.ts';
 import { Refusal, type RefusalKind } from '../refusal.ts';

@@ -1,15 +1,8 @@
 import type { Finding } from '../issues.ts';
 import type { Step, StepOf } from '../schema.ts';
-import {
-  answersTo,
-  branchFor,
-  canonicalBranch,
-  completedBy,
-  entriesOfKind,
-  getExits,
-  getSuccessors,
-  keyTypes,
-} from '../steps.ts';
+import { answersTo } from '../steps/decision.ts';
+import { branchFor, canonicalBranch } from '../steps/router.ts';
+import { completedBy, entriesOfKind, getExits, getSuccessors, keyTypes } from '../steps.ts';
 import { hintsFrom, quote, quoteAll } from '../wording.ts';
 
 /** Steps by index: for each, the indexes of the steps that can follow it. */

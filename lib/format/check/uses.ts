@@ -3,7 +3,8 @@ import type { Finding } from '../issues.ts';
 import { inMib, LIMITS } from '../limits.ts';
 import { readText } from '../read/text.ts';
 import type { Body, Step } from '../schema.ts';
-import { entriesOfKind, getReadKeys, getResources, isAgentStep, keyTypes } from '../steps.ts';
+import { isAgentStep } from '../steps/execution.ts';
+import { entriesOfKind, getReadKeys, getResources, keyTypes } from '../steps.ts';
 import { hintsFrom, quote } from '../wording.ts';
 
 export type FileBytes = ReadonlyMap<string, Uint8Array>;

@@ -1,6 +1,6 @@
 import { findMismatch, shapeOfQuestions } from '../../engine/values/fit.ts';
 import type { Question } from '../../format/schema.ts';
-import { answersTo } from '../../format/steps.ts';
+import { answersTo } from '../../format/steps/decision.ts';
 import { isObject, type Json, type JsonObject, own } from '../../format/values.ts';
 import type { ChatMessage, ChatModel, ReplyToken } from '../chat-types.ts';
 import { Conversation, JsonChat, type JsonSchema, objectSchema } from '../json-chat.ts';

@@ -1,7 +1,7 @@
 import { APIError, type SystemOneRequest, TypeSafeClient } from '@typesafe-ai/sdk';
 import * as z from 'zod';
 import type { Question } from '../../format/schema.ts';
-import { answersTo } from '../../format/steps.ts';
+import { answersTo } from '../../format/steps/decision.ts';
 import { type Json, own } from '../../format/values.ts';
 import { dottedPath, quote } from '../../format/wording.ts';
 import { maskerFor } from '../../host/mask.ts';

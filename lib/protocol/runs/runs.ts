@@ -121,8 +121,12 @@ export const pauseQuery = z.strictObject({
   wait: queryInt(0, LONGEST_WAIT_SECONDS).default(0),
 });
 
+/** `brief` leaves out the inputs, and what is made of them, of any step where they are long. */
+export const recordQuery = z.object({ detail: z.literal('brief').optional() });
+
 export const logQuery = pageQuery(LIMITS.logEntries, LIMITS.logEntries).extend({
   encoding: z.literal('stored').optional(),
+  ...recordQuery.shape,
 });
 export const logEntrySchema = z.intersection(stampSchema, eventSchema);
 
@@ -156,6 +160,8 @@ export type CancelRequest = z.output<typeof cancelRequest>;
 export type Renewal = z.output<typeof renewalSchema>;
 export type RunsQuery = z.output<typeof runsQuery>;
 export type RunSummary = z.output<typeof runSummarySchema>;
+export type RecordQuery = z.output<typeof recordQuery>;
+export type LogQuery = z.output<typeof logQuery>;
 export type RunRecord = z.output<typeof runRecordSchema>;
 export type PauseQuery = z.output<typeof pauseQuery>;
 export type PollRequest = z.output<typeof pollRequest>;

@@ -1,5 +1,5 @@
 import { pendingWork } from '../../engine/due-work.ts';
-import { findBreak, payloadLength, unseal } from '../../engine/log/chain.ts';
+import { findBreak, payloadLength, type SealedEntry, unseal } from '../../engine/log/chain.ts';
 import type { Entry } from '../../engine/log/events.ts';
 import { expandLog } from '../../engine/log/expand.ts';
 import { fold } from '../../engine/log/fold.ts';
@@ -7,10 +7,9 @@ import { toHistoryEntry } from '../../engine/log/history.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import type { Json } from '../../format/values.ts';
 import { sha256 } from '../../host/crypto.ts';
-import type { Append } from '../../store/store.ts';
+import type { Append, RunRow } from '../../store/store.ts';
 import { isoTime } from '../clock.ts';
 import { NO_TALLY, tallyAfter } from '../governance/tally.ts';
-import type { StoredRun } from '../runs/logs.ts';
 
 /** Of an append's entries when expanded, of which each may repeat all that the log holds. */
 const APPEND_BYTES = 32 * 1024 * 1024;
@@ -18,7 +17,8 @@ const APPEND_BYTES = 32 * 1024 * 1024;
 /** The appends that put a run into another store. One whose chain is broken goes as it is, unfolded. */
 export function planCopy(
   procedure: Procedure,
-  { row, sealed }: StoredRun,
+  row: RunRow,
+  sealed: SealedEntry[],
   epoch: number,
 ): { appends: Append[]; isBroken: boolean } {
   const identity = { id: row.run_id, name: row.name, revision: row.revision };

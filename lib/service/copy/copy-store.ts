@@ -6,7 +6,7 @@ import { everyPage } from '../../protocol/paging.ts';
 import type { NameRecord, RevisionRef, RunRow, Store, Write } from '../../store/store.ts';
 import { Procedures } from '../catalog/procedures.ts';
 import { resolvedRevision } from '../catalog/resolve.ts';
-import { eachLog } from '../runs/logs.ts';
+import { eachLog, type StoredRun } from '../runs/logs.ts';
 import { planCopy } from './copy-run.ts';
 
 export interface Copied {
@@ -116,17 +116,19 @@ export async function copyStore(
   );
   const procedures = new Procedures(from);
   const hasRevision = ({ row }: { row: RunRow }): boolean => revisions.has(revisionId(row));
+  async function copyRun({ row, log }: StoredRun): Promise<void> {
+    const sealed = (await Array.fromAsync(log)).flat();
+    const { appends, isBroken } = planCopy(await procedures.get(row), row, sealed, snapshot.log.length);
+    if (isBroken) copied.broken.push(row.run_id);
+    for (const append of appends) if (!(await to.runs.append(append))) throw written();
+    copied.runs++;
+    copied.entries += sealed.length;
+  }
   for await (const batch of eachLog(from, { order: 'oldest', to: (newest?.position ?? 0) + 1 })) {
-    await Promise.all(
-      batch.filter(hasRevision).map(async (stored) => {
-        const { row, sealed } = stored;
-        const { appends, isBroken } = planCopy(await procedures.get(row), stored, snapshot.log.length);
-        if (isBroken) copied.broken.push(row.run_id);
-        for (const append of appends) if (!(await to.runs.append(append))) throw written();
-        copied.runs++;
-        copied.entries += sealed.length;
-      }),
-    );
+    const runs = batch.filter(hasRevision);
+    // Short logs share a commit. A long one is held in memory alone.
+    await Promise.all(runs.filter(({ log }) => Array.isArray(log)).map(copyRun));
+    for (const run of runs.filter(({ log }) => !Array.isArray(log))) await copyRun(run);
     onProgress(copied);
   }
   for (const key of ['secret', 'demo'] as const) await to.putSetting(key, (await from.setting(key)) ?? null);

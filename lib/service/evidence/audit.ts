@@ -20,7 +20,7 @@ import type { Caller } from '../access/caller.ts';
 import { findName } from '../catalog/resolve.ts';
 import { isoTime } from '../clock.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { eachLog, type StoredRun } from '../runs/logs.ts';
+import { eachLog, type StoredRun, storedRun } from '../runs/logs.ts';
 import { toSummary } from '../runs/rows.ts';
 
 const ADMIN_ENTRIES_AT_ONCE = 500;
@@ -72,7 +72,7 @@ export class Audit {
   }
 
   async *#named(rows: readonly RunRow[]): AsyncGenerator<StoredRun[]> {
-    for (const row of rows) yield [{ row, sealed: (await this.#deps.store.history.logs([row]))[0] ?? [] }];
+    for (const row of rows) yield [storedRun(this.#deps.store, row)];
   }
 
   /** Runs come newest first, so the export ends however fast new ones are started. */
@@ -85,14 +85,13 @@ export class Audit {
     }
     const written = new Set<string>();
     for await (const batch of batches) {
-      for (const { row } of batch) {
+      for (const { row, log } of batch) {
         if (!written.has(revisionId(row))) yield [await this.#revision(row)];
         written.add(revisionId(row));
+        yield [{ type: 'run', ...toSummary(row), version: row.version }];
+        for await (const sealed of log)
+          yield sealed.map(({ header, payload, hash }) => ({ type: 'entry', header, payload, hash }));
       }
-      yield batch.flatMap(({ row, sealed }): ExportLine[] => [
-        { type: 'run', ...toSummary(row), version: row.version },
-        ...sealed.map(({ header, payload, hash }) => ({ type: 'entry', header, payload, hash }) as const),
-      ]);
     }
   }
 
@@ -113,9 +112,10 @@ export class Audit {
     for await (const lines of groups) {
       for (const line of lines) {
         text += `${JSON.stringify(line)}\n`;
-        if (text.length > CHUNK_LENGTH) yield take();
+        if (text.length <= CHUNK_LENGTH) continue;
+        yield take();
+        await nextTurn();
       }
-      await nextTurn();
     }
     yield take();
     const sha256 = digest.digest('hex');

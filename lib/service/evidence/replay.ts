@@ -1,4 +1,6 @@
 import { unseal } from '../../engine/log/chain.ts';
+import type { Event } from '../../engine/log/events.ts';
+import { condenseEvent } from '../../engine/log/expand.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import type { Edition } from '../../engine/replay/meaning.ts';
 import { Replayer } from '../../engine/replay/replayer.ts';
@@ -57,10 +59,12 @@ export class Replay {
     const replayers = new Map<string, Replayer>();
     for await (const batch of eachLog(store, { name, revision: only }, window)) {
       if (signal.aborted) throw new Refusal('unavailable', 'The replay was stopped before its end.');
-      for (const { row, sealed } of batch) {
+      for (const { row, log } of batch) {
         const replayer = replayers.get(row.revision) ?? new Replayer(await this.#edition(row), candidate);
         replayers.set(row.revision, replayer);
-        const change = replayer.replay(sealed.map(unseal));
+        const events: Event[] = [];
+        for await (const sealed of log) for (const entry of sealed) events.push(condenseEvent(unseal(entry)));
+        const change = replayer.replay(events);
         report.runs++;
         report[change?.outcome ?? 'same']++;
         if (change) report.changes.push({ run_id: row.run_id, ...change });

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { byText } from '../../format/read/text.ts';
 import type { Question, StepOf } from '../../format/schema.ts';
 import { spotCheckRate } from '../../format/spot-check.ts';
-import { getThreshold } from '../../format/steps.ts';
+import { getThreshold } from '../../format/steps/decision.ts';
 import type { Calibration } from '../../protocol/governance/calibration.ts';
 import type { GovernanceQuery } from '../../protocol/governance/governance.ts';
 import { LISTS_RUNS, type Store, type Sum } from '../../store/store.ts';

@@ -5,10 +5,12 @@ import type { RunFilter, RunRow, Store } from '../../store/store.ts';
 
 export interface StoredRun {
   row: RunRow;
-  sealed: SealedEntry[];
+  /** Its entries in order: all at once, or for a long log a few megabytes at a time. */
+  log: Iterable<SealedEntry[]> | AsyncIterable<SealedEntry[]>;
 }
 
 const BATCH_BYTES = 4 * 1024 * 1024;
+const SHORT_LOG_BYTES = 512 * 1024;
 const MOST_RUNS = 200;
 const RUNS_A_TURN = 40;
 
@@ -25,6 +27,11 @@ export async function* logBatches(store: Store, id: string, from: number, to: nu
     seq += batch.length;
   }
 }
+
+export const storedRun = (store: Store, row: RunRow, sealed?: SealedEntry[] | null): StoredRun => ({
+  row,
+  log: sealed ? [sealed] : logBatches(store, row.run_id, 0, row.version),
+});
 
 /** A live call takes several turns of the event loop, and waits out the caller's work in each. */
 async function* inTurns(batch: readonly StoredRun[]): AsyncGenerator<StoredRun[]> {
@@ -46,16 +53,16 @@ export async function* eachLog(
   const list = (limit: number, cursor?: string) => store.runs.list({ ...filter, cursor, limit });
   let [size, left] = [1, most];
   let page = await list(size);
-  let reading = store.history.logs(page.items);
+  let reading = store.history.logs(page.items, SHORT_LOG_BYTES);
   for (;;) {
     const [{ items, next }, logs] = [page, await reading];
-    const batch = items.map((row, index) => ({ row, sealed: logs[index] ?? [] }));
+    const batch = items.map((row, index) => storedRun(store, row, logs[index]));
     left -= items.length;
     if (next === null || left <= 0) return yield* inTurns(batch);
-    const bytes = payloadLength(logs.flat()) + 1;
+    const bytes = payloadLength(logs.flatMap((log) => log ?? [])) + 1;
     size = Math.max(1, Math.min(size * 4, MOST_RUNS, Math.floor((size * BATCH_BYTES) / bytes)));
     page = await list(Math.min(size, left), next);
-    reading = store.history.logs(page.items);
+    reading = store.history.logs(page.items, SHORT_LOG_BYTES);
     // A failure is thrown where this is awaited, which a caller that stops early never gets to.
     reading.catch(() => {});
     yield* inTurns(batch);

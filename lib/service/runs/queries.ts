@@ -1,16 +1,16 @@
 import { type SealedEntry, unseal } from '../../engine/log/chain.ts';
 import type { Entry, HistoryEntry } from '../../engine/log/events.ts';
-import { expandLog } from '../../engine/log/expand.ts';
-import { toHistoryEntry } from '../../engine/log/history.ts';
+import { abridge, expandLog } from '../../engine/log/expand.ts';
+import { historyMaker } from '../../engine/log/history.ts';
 import type { Reply } from '../../engine/outcome-schema.ts';
 import { Refusal } from '../../engine/refusal.ts';
 import { isOver } from '../../engine/run.ts';
 import type { Procedure } from '../../format/procedure.ts';
 import type { Json } from '../../format/values.ts';
 import { authorize, visibleRuns } from '../../protocol/access/authorize.ts';
-import type { Page, PageQuery } from '../../protocol/paging.ts';
+import type { Page } from '../../protocol/paging.ts';
 import { buildRecord } from '../../protocol/runs/record.ts';
-import type { PauseQuery, RunRecord, RunSummary, RunsQuery } from '../../protocol/runs/runs.ts';
+import type { LogQuery, PauseQuery, RecordQuery, RunRecord, RunSummary, RunsQuery } from '../../protocol/runs/runs.ts';
 import type { RunFilter } from '../../store/store.ts';
 import type { Caller } from '../access/caller.ts';
 import { resolveSubject } from '../catalog/resolve.ts';
@@ -64,23 +64,24 @@ export class RunQueries {
   async record(
     caller: Caller,
     id: string,
+    query: RecordQuery,
   ): Promise<Omit<RunRecord, 'history'> & { history: AsyncIterable<HistoryEntry> }> {
     const loaded = await this.#visible(caller, id);
     const record = buildRecord(loaded.procedure, loaded.run, await viewFor(this.#deps, caller, loaded));
-    return { ...record, history: this.#history(loaded) };
+    return { ...record, history: this.#history(loaded, query) };
   }
 
   async log(
     caller: Caller,
     id: string,
-    { limit, cursor = '0', encoding }: PageQuery & { encoding?: 'stored' },
+    { limit, cursor = '0', encoding, detail }: LogQuery,
   ): Promise<{ items: AsyncIterable<Entry | SealedEntry>; next: string | null }> {
     const { procedure, run } = await this.#visible(caller, id);
     if (!/^\d{1,9}$/.test(cursor)) throw new Refusal('invalid_request', '"cursor" must be the number of an entry.');
     const from = Number(cursor);
     const to = Math.min(from + limit, run.version);
     return {
-      items: encoding === 'stored' ? this.#stored(id, from, to) : this.#expanded(procedure, id, from, to),
+      items: encoding === 'stored' ? this.#stored(id, from, to) : this.#expanded(procedure, id, from, to, { detail }),
       next: to < run.version ? String(to) : null,
     };
   }
@@ -89,15 +90,24 @@ export class RunQueries {
     for await (const batch of logBatches(this.#deps.store, id, from, to)) yield* batch;
   }
 
-  async *#expanded(procedure: Procedure, id: string, from: number, to: number): AsyncGenerator<Entry> {
+  async *#expanded(
+    procedure: Procedure,
+    id: string,
+    from: number,
+    to: number,
+    { detail }: RecordQuery,
+  ): AsyncGenerator<Entry> {
     const state = new Map<string, Json>(from > 0 && from < to ? (await this.#deps.loader.at(id, from)).run.state : []);
-    for await (const batch of logBatches(this.#deps.store, id, from, to))
-      yield* expandLog(procedure, batch.map(unseal), state);
+    for await (const batch of logBatches(this.#deps.store, id, from, to)) {
+      const entries = expandLog(procedure, batch.map(unseal), state);
+      yield* detail === 'brief' ? entries.map(abridge) : entries;
+    }
   }
 
-  async *#history({ procedure, run }: LoadedRun): AsyncGenerator<HistoryEntry> {
-    for await (const entry of this.#expanded(procedure, run.id, 0, run.version)) {
-      const item = toHistoryEntry(entry);
+  async *#history({ procedure, run }: LoadedRun, { detail }: RecordQuery): AsyncGenerator<HistoryEntry> {
+    const toItem = historyMaker(detail);
+    for await (const entry of this.#expanded(procedure, run.id, 0, run.version, {})) {
+      const item = toItem(entry);
       if (item) yield item;
     }
   }

@@ -8,7 +8,7 @@ import { type JsonObject, own } from '../../format/values.ts';
 import type { Append } from '../store.ts';
 import { int } from './graph.ts';
 import type { Statement } from './projection.ts';
-import { dueId, FEED, LOCK_RUN, receiptNode } from './run-nodes.ts';
+import { dueId, FEED, LOCK_RUN, receiptNode, STORE } from './run-nodes.ts';
 
 /**
  * A node's properties, sent as a list and named in the query. Neo4j takes `SET node = map` to conflict with every read,
@@ -62,7 +62,7 @@ const PUT_DUE_WORK = `
 
 /** Calls come in order of run id, so that two servers never wait on each other's runs. */
 const appendQuery = (hasDueWork: boolean): string => `
-  MATCH (store:Store {id: 'aip'})
+  MATCH ${STORE}
   WITH store.epoch AS epoch,
        ${lookUp('Skill', 'id')} AS skills, ${lookUp('Step', 'key')} AS steps, ${lookUp('Question', 'key')} AS questions
   UNWIND range(0, size($calls) - 1) AS n

@@ -5,10 +5,11 @@ import { buildSearchText } from '../search-text.ts';
 import type { CatalogStore, Write } from '../store.ts';
 import { type Graph, int, LONG_SECONDS } from './graph.ts';
 import { projectContent, type Statement } from './projection.ts';
+import { STORE } from './run-nodes.ts';
 
 /** Neo4j reads only what is committed, so the epoch is read after the SET, which takes the node's lock. */
 const LOG = `
-  MATCH (store:Store {id: 'aip'}) SET store.locked_at = timestamp()
+  MATCH ${STORE} SET store.locked_at = timestamp()
   WITH store WHERE store.epoch = $entry.seq - 1
   SET store.epoch = $entry.seq
   CREATE (entry:AdminEntry) SET entry = $entry, entry.at = datetime($entry.at)

@@ -50,13 +50,18 @@ export class Neo4jHistory implements HistoryStore {
     );
   }
 
-  logs(rows: readonly RunRow[]): Promise<SealedEntry[][]> {
+  logs(rows: readonly RunRow[], maxLength: number): Promise<(SealedEntry[] | null)[]> {
     return this.#graph.column(
       `UNWIND $runs AS run
-       RETURN COLLECT {
-         MATCH (entry:Entry {run: run.position}) WHERE entry.seq < run.version WITH entry ORDER BY entry.seq RETURN ${SEALED_ENTRY}
-       }`,
-      { runs: rows.map(({ position, version }) => ({ position: int(position), version: int(version) })) },
+       WITH COLLECT {
+         MATCH (entry:Entry {run: run.position}) WHERE entry.seq < run.version WITH entry ORDER BY entry.seq RETURN entry
+       } AS entries
+       RETURN CASE WHEN reduce(length = 0, entry IN entries | length + size(entry.entry)) <= $maxLength
+              THEN [entry IN entries | ${SEALED_ENTRY}] END`,
+      {
+        runs: rows.map(({ position, version }) => ({ position: int(position), version: int(version) })),
+        maxLength: int(maxLength),
+      },
       LONG_SECONDS,
     );
   }

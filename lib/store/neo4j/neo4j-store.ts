@@ -10,12 +10,14 @@ import { Neo4jCypher } from './cypher.ts';
 import { Neo4jDue } from './due.ts';
 import { Graph, int, type Neo4jSettings } from './graph.ts';
 import { Neo4jHistory } from './history.ts';
+import { STORE } from './run-nodes.ts';
 import { Neo4jRuns } from './runs.ts';
 import { migrate } from './schema.ts';
 import { Neo4jWorkers } from './workers.ts';
 
 export class Neo4jStore implements Store {
   readonly backend = 'neo4j';
+  readonly migratedFrom: number | undefined;
   readonly catalog: Neo4jCatalog;
   readonly access: Neo4jAccess;
   readonly runs: Neo4jRuns;
@@ -26,7 +28,8 @@ export class Neo4jStore implements Store {
   readonly #graph: Graph;
   readonly #appends: AppendQueue;
 
-  private constructor(graph: Graph) {
+  private constructor(graph: Graph, migratedFrom: number | undefined) {
+    this.migratedFrom = migratedFrom;
     this.#graph = graph;
     this.#appends = new AppendQueue(graph);
     this.catalog = new Neo4jCatalog(graph);
@@ -39,22 +42,18 @@ export class Neo4jStore implements Store {
   }
 
   /** Connects, and makes the store or brings it up to date. */
-  static async open(settings: Neo4jSettings): Promise<Neo4jStore> {
+  static async open(settings: Neo4jSettings, mayMigrate: boolean): Promise<Neo4jStore> {
     const graph = new Graph(settings);
     try {
-      await migrate(graph);
+      return new Neo4jStore(graph, await migrate(graph, mayMigrate));
     } catch (error) {
       await graph.close();
       throw error;
     }
-    return new Neo4jStore(graph);
   }
 
   async #property<Value>(key: Setting | 'epoch'): Promise<Value | undefined> {
-    return (
-      (await this.#graph.column<Value | null>("MATCH (store:Store {id: 'aip'}) RETURN store[$key]", { key }))[0] ??
-      undefined
-    );
+    return (await this.#graph.column<Value | null>(`MATCH ${STORE} RETURN store[$key]`, { key }))[0] ?? undefined;
   }
 
   async epoch(): Promise<number> {
@@ -86,7 +85,7 @@ export class Neo4jStore implements Store {
   }
 
   async putSetting(key: Setting, value: string | null): Promise<void> {
-    await this.#graph.query("MATCH (store:Store {id: 'aip'}) SET store += $setting", { setting: { [key]: value } });
+    await this.#graph.query(`MATCH ${STORE} SET store += $setting`, { setting: { [key]: value } });
   }
 
   async close(): Promise<void> {

@@ -10,6 +10,9 @@ export const toRunRow = (run: StoredRun): RunRow => ({ ...run, started_by: JSON.
 
 export const receiptId = (actorId: string, key: string): string => `${actorId} ${key}`;
 
+/** The id is not that of format 1, so that a server of that release which is still running can write no more. */
+export const STORE = "(store:Store {id: 'aip-2'})";
+
 export const dueId = ({ run_id, kind, version }: DueKey): string => `${run_id} ${kind} ${version}`;
 
 /** Takes the lock on `run`. Neo4j reads only what is committed, so whatever a write depends on is read after this. */

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Refusal } from '../../engine/refusal.ts';
 import { SEARCH_WEIGHTS } from '../search-text.ts';
 import { type Graph, int, LONG_SECONDS } from './graph.ts';
+import { STORE } from './run-nodes.ts';
 
 export const SEARCH_INDEX = 'aip_skill_text';
 
@@ -39,6 +40,7 @@ const MIGRATIONS: readonly (readonly string[])[] = [
      OPTIONS {indexConfig: {\`fulltext.analyzer\`: 'english'}}`,
   ],
   [
+    "MATCH (store:Store {id: 'aip'}) SET store.id = 'aip-2'",
     unique('DueWork', 'id'),
     unique('Feed', 'id'),
     index('DueWork', 'due_at'),
@@ -55,7 +57,8 @@ const MIGRATIONS: readonly (readonly string[])[] = [
   ],
 ];
 
-export async function migrate(graph: Graph): Promise<void> {
+/** Gives the format that the store had, if that was an earlier one. */
+export async function migrate(graph: Graph, mayMigrate: boolean): Promise<number | undefined> {
   const [format = 0] = await graph.column<number>('MATCH (store:Store) RETURN store.format');
   if (format > MIGRATIONS.length) {
     throw new Refusal(
@@ -63,7 +66,11 @@ export async function migrate(graph: Graph): Promise<void> {
       `The Neo4j store has format ${format}, and this release reads up to ${MIGRATIONS.length}. Upgrade aip to open it.`,
     );
   }
-  if (format === MIGRATIONS.length) return;
+  if (format === MIGRATIONS.length) return undefined;
+  if (format > 0 && !mayMigrate)
+    throw new Error(
+      `It has format ${format}, and a copy never changes its source. Copy it with the release that wrote it.`,
+    );
   const [foreign] = await graph.column('MATCH (n:Skill|Run) WHERE NOT EXISTS { (:Store) } RETURN true LIMIT 1');
   if (foreign)
     throw new Refusal(
@@ -74,11 +81,9 @@ export async function migrate(graph: Graph): Promise<void> {
   for (const statement of [unique('Store', 'id'), ...MIGRATIONS.slice(format).flat(), 'CALL db.awaitIndexes()']) {
     await graph.query(statement, {}, LONG_SECONDS).catch(() => graph.query(statement, {}, LONG_SECONDS));
   }
-  await graph.query(
-    "MERGE (store:Store {id: 'aip'}) ON CREATE SET store.epoch = 0, store.secret = $secret SET store.format = $format",
-    {
-      secret: randomBytes(32).toString('hex'),
-      format: int(MIGRATIONS.length),
-    },
-  );
+  await graph.query(`MERGE ${STORE} ON CREATE SET store.epoch = 0, store.secret = $secret SET store.format = $format`, {
+    secret: randomBytes(32).toString('hex'),
+    format: int(MIGRATIONS.length),
+  });
+  return format || undefined;
 }

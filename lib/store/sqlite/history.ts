@@ -87,17 +87,29 @@ export class SqliteHistory implements HistoryStore {
     }));
   }
 
-  async logs(rows: readonly RunRow[]): Promise<SealedEntry[][]> {
-    const logs = new Map(rows.map(({ position }) => [position, [] as SealedEntry[]]));
+  async logs(rows: readonly RunRow[], maxLength: number): Promise<(SealedEntry[] | null)[]> {
+    // SQLite knows a text's length in bytes without reading it.
+    const short = query
+      .selectFrom('entries')
+      .select('run')
+      .where('run', 'in', jsonList(rows.map(({ position }) => position)))
+      .groupBy('run')
+      .having(sql`sum(octet_length(payload))`, '<=', maxLength);
     const entries = await this.#reader.all(
       query
         .selectFrom('entries')
         .select(['run', 'header', 'payload', 'hash'])
-        .where('run', 'in', jsonList([...logs.keys()]))
+        .where('run', 'in', short)
         .orderBy('run')
         .orderBy('seq'),
     );
-    for (const { run, header, payload, hash } of entries) logs.get(run)?.push({ header, payload, hash });
-    return rows.map(({ position, version }) => logs.get(position)?.slice(0, version) ?? []);
+    const logs = Map.groupBy(entries, ({ run }) => run);
+    return rows.map(
+      ({ position, version }) =>
+        logs
+          .get(position)
+          ?.slice(0, version)
+          .map(({ header, payload, hash }) => ({ header, payload, hash })) ?? null,
+    );
   }
 }

@@ -7,7 +7,7 @@ import { scratch } from '../../host/testing/scratch.ts';
 import { Connection } from './connection.ts';
 import { DATABASE_FILE } from './database-file.ts';
 import { GroupCommit } from './group-commit.ts';
-import { migrate } from './migrate.ts';
+import { applyMigrations } from './migrate.ts';
 import { SqliteStore } from './sqlite-store.ts';
 
 const SQL_TYPES = { Int: 'INTEGER', String: 'TEXT', Bytes: 'BLOB' };
@@ -37,7 +37,7 @@ function readTables(database) {
 
 test('the migrations build the database that schema.prisma describes', () => {
   const db = new Connection(':memory:');
-  migrate(db);
+  applyMigrations(db.database);
   const { models, indexes } = readDatamodel();
   const described = models.map(({ name, fields }) => [
     name,

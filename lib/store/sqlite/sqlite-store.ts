@@ -11,12 +11,13 @@ import { DATABASE_FILE } from './database-file.ts';
 import { SqliteDue } from './due.ts';
 import { GroupCommit } from './group-commit.ts';
 import { SqliteHistory } from './history.ts';
-import { migrate } from './migrate.ts';
+import { applyMigrations, earlierFormat, upgrade } from './migrate.ts';
 import { SqliteRuns } from './runs.ts';
 import { SqliteWorkers } from './workers.ts';
 
 export class SqliteStore implements Store {
   readonly backend = 'filesystem';
+  readonly migratedFrom: number | undefined;
   readonly catalog: SqliteCatalog;
   readonly access: SqliteAccess;
   readonly runs: SqliteRuns;
@@ -30,9 +31,12 @@ export class SqliteStore implements Store {
   /** Opens the store in the folder `root`, making it or bringing it up to date. */
   constructor(root: string) {
     makeFolder(root, 0o700);
-    this.#db = new Connection(path.join(root, DATABASE_FILE));
+    const file = path.join(root, DATABASE_FILE);
+    this.migratedFrom = earlierFormat(file);
+    if (this.migratedFrom) upgrade(file);
+    this.#db = new Connection(file);
     try {
-      migrate(this.#db);
+      this.#db.transaction(() => applyMigrations(this.#db.database));
     } catch (error) {
       this.#db.database.close();
       throw error;
