@@ -21,7 +21,7 @@ export default async function* calls(options) {
   yield { work: 'A whole run by HTTP, one client', result: ms(await median(300, () => wholeRun(call))) };
 
   /** @type {typeof import('../../lib/client/index.ts')} */
-  const { Client } = await import(`${ROOT}dist/lib/index.js`);
+  const { Client } = await import(`${ROOT}/dist/lib/index.js`);
   const client = new Client({ env });
   /** @type {import('../../lib/client/index.ts').RunOptions} */
   const answering = { onPause: ({ paused }) => (paused === 'decision' ? CALM : { reply: 'No.' }) };

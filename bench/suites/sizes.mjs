@@ -47,7 +47,7 @@ async function startLoop({ call }, bytes) {
 /** @param {number} bytes */
 async function folderStepBeside(bytes) {
   /** @type {typeof import('../../lib/client/index.ts')} */
-  const { Client } = await import(`${ROOT}dist/lib/index.js`);
+  const { Client } = await import(`${ROOT}/dist/lib/index.js`);
   const client = new Client({ env: environment() });
   const run = await client.run(writeSkill(path.join(scratch(), 'loop'), skillOf('loop', LOOP)), bulkOf(bytes));
   await client.resume(run, { kept: true });
