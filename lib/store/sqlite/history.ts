@@ -53,7 +53,9 @@ export class SqliteHistory implements HistoryStore {
     const totals = await this.#reader.json<Total<[string, string, RunStatus, string | null]>[]>(
       query
         .selectFrom(newest(window).select(['pk', 'id', 'name', 'revision', 'status', 'counts']).as('runs'))
-        .select(sql`totals(1, pk, id, ${ids}, name, revision, status, ${counts}, ${alone}, ${day})`.as('json')),
+        .select(
+          sql`totals(json_array(name, revision, status, ${counts}, ${alone}, ${day}), 1, pk, id, ${ids})`.as('json'),
+        ),
     );
     return totals.map(({ columns: [name, revision, status, counts], total, first, last, runs }) => ({
       name,
@@ -75,7 +77,7 @@ export class SqliteHistory implements HistoryStore {
           newest(window).select(['pk', 'id', 'name', 'revision', part]).as('runs'),
           sql`json_each(coalesce(${sql.ref(part)}, json_object(${LISTS_RUNS}, 0)))`.as('item'),
         ])
-        .select(sql`totals(item.value, pk, ${id}, ${window.size}, name, revision, item.key)`.as('json')),
+        .select(sql`totals(json_array(name, revision, item.key), item.value, pk, ${id}, ${window.size})`.as('json')),
     );
     return totals.map(({ columns: [name, revision, key], total, last, runs }) => ({
       name,

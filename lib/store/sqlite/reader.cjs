@@ -11,22 +11,31 @@ const database = new DatabaseSync(workerData, { readOnly: true });
 const totals = new Map();
 
 // Adds up amounts by their columns, for runs that come newest first, and names the first `most` that give their id.
-// GROUP BY would sort the whole window, which takes three times as long.
+// The columns come as one JSON array. Passing each apart, or sorting for GROUP BY, takes twice as long.
 database.aggregate('totals', {
-  varargs: true,
   start: () => {
     totals.clear();
     return null;
   },
-  step(_, amount, pk, id, most, ...columns) {
-    const [key, position] = [columns.join('\0'), Number(pk)];
-    const found = totals.getOrInsertComputed(key, () => ({ columns, total: 0, first: 0, last: position, runs: [] }));
+  step(_, columns, amount, pk, id, most) {
+    const position = Number(pk);
+    const found = totals.getOrInsertComputed(String(columns), (key) => ({
+      columns: JSON.parse(key),
+      total: 0,
+      first: position,
+      last: position,
+      runs: [],
+    }));
     found.total += Number(amount);
     found.first = position;
     if (typeof id === 'string' && found.runs.length < Number(most)) found.runs.push({ id, position });
     return null;
   },
-  result: () => JSON.stringify([...totals.values()]),
+  result() {
+    const json = JSON.stringify([...totals.values()]);
+    totals.clear();
+    return json;
+  },
 });
 
 parentPort?.on('message', (/** @type {{ sql: string, parameters: Value[], givesJson: boolean } | null} */ query) => {
