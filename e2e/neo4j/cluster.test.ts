@@ -33,6 +33,32 @@ test('the feed misses no commit, however slow', async () => {
   expect([...meanwhile[0].rows, ...later.rows].map(({ run_id }) => run_id).sort()).toEqual([slow.id, quick.id]);
 });
 
+test('the feed gives each run once, while two servers write and both read it', async () => {
+  const backend = await freshBackend();
+  const stores = [await openTestStore(backend), await openTestStore(backend)];
+  const skill = await publish(stores[0]);
+  const { mark: start } = await stores[0].runs.changedSince(undefined, 9);
+  const written = [];
+  async function write({ runs }) {
+    for (let count = 0; count < 30; count++) {
+      const { id, append } = newRun(skill, 1);
+      if (await runs.append(append)) written.push(id);
+    }
+  }
+  async function follow({ runs }) {
+    const seen = [];
+    for (let mark = start, isLast = false; !isLast; ) {
+      isLast = written.length === 60;
+      const changed = await runs.changedSince(mark, 99);
+      seen.push(...changed.rows.map(({ run_id }) => run_id));
+      mark = changed.mark;
+    }
+    return seen.sort();
+  }
+  const [first, second] = await Promise.all([...stores.map(follow), ...stores.map(write)]);
+  expect([first, second]).toEqual([written.sort(), written]);
+});
+
 test('work outlasts an election, with a pause before each try', async () => {
   const elected = performance.now() + 500;
   const refusals = [

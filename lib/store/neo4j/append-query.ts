@@ -8,7 +8,7 @@ import { type JsonObject, own } from '../../format/values.ts';
 import type { Append } from '../store.ts';
 import { int } from './graph.ts';
 import type { Statement } from './projection.ts';
-import { dueId, FEED, LOCK_RUN, receiptNode, STORE } from './run-nodes.ts';
+import { dueId, LOCK_FEED, LOCK_RUN, receiptNode, STORE } from './run-nodes.ts';
 
 /**
  * A node's properties, sent as a list and named in the query. Neo4j takes `SET node = map` to conflict with every read,
@@ -96,7 +96,8 @@ const appendQuery = (hasDueWork: boolean): string => `
       CREATE (earlier)-[:FOLLOWED_BY]->(later))))
   }
   WITH collect(n) AS landed, collect(run) AS runs
-  ${FEED}
+  ${LOCK_FEED}
+  WITH *
   SET feed.sequence = feed.sequence + 1
   FOREACH (run IN runs | SET run.sequence = feed.sequence)
   RETURN landed`;

@@ -19,7 +19,8 @@ export const dueId = ({ run_id, kind, version }: DueKey): string => `${run_id} $
 export const LOCK_RUN = 'SET run.touched = timestamp()';
 
 /** Numbers the commits that move runs. Each takes its lock last and holds it to the end, so they land in that order. */
-export const FEED = "MERGE (feed:Feed {id: 'aip'}) ON CREATE SET feed.sequence = 0";
+export const LOCK_FEED =
+  "MERGE (feed:Feed {id: 'aip'}) ON CREATE SET feed.sequence = 0 SET feed.locked_at = timestamp()";
 
 export const receiptNode = (receipt: Receipt): Record<keyof Receipt | 'id', unknown> => ({
   ...receipt,

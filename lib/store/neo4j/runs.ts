@@ -6,7 +6,7 @@ import type { Append, Receipt, RunFilter, RunRow, RunStore } from '../store.ts';
 import { pattern } from './access.ts';
 import type { AppendQueue } from './append-queue.ts';
 import { type Graph, int, LONG_SECONDS, type Parameters } from './graph.ts';
-import { FEED, RUN_ROW, receiptId, receiptNode, type StoredRun, toRunRow } from './run-nodes.ts';
+import { LOCK_FEED, RUN_ROW, receiptId, receiptNode, type StoredRun, toRunRow } from './run-nodes.ts';
 
 const RECEIPT = 'receipt {.actor_id, .key, .fingerprint, .run_id, .from_version, .to_version, .created_at}';
 export const SEALED_ENTRY = 'entry {.header, payload: entry.entry, .hash}';
@@ -97,7 +97,7 @@ export class Neo4jRuns implements RunStore {
   /** With the feed's lock, every commit up to its number has landed, and no later one has begun to. */
   async changedSince(since: number | undefined, limit: number): Promise<{ rows: RunRow[]; mark: number }> {
     const [{ rows = [], mark = 0 } = {}] = await this.#graph.query<{ rows: StoredRun[]; mark: number }>(
-      `${FEED} SET feed.sequence = feed.sequence
+      `${LOCK_FEED}
        WITH feed.sequence AS mark
        RETURN mark, COLLECT { MATCH (run:Run) WHERE run.sequence > $since RETURN ${RUN_ROW} LIMIT $limit } AS rows`,
       { since: since === undefined ? null : int(since), limit: int(limit + 1) },
