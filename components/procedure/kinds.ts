@@ -23,8 +23,6 @@ interface KindView {
   inputsTitle: string;
   /** Its outputs are the answers to questions, and not declared fields. */
   asksQuestions: boolean;
-  /** An answer comes from a person or a model, and a script runs on a worker. The engine does the rest itself. */
-  completedBy: 'answer' | 'script' | 'engine';
   /** The fields of the form that answers it. */
   prompts(step: StepView): Prompt[];
   /** The values in a recorded result. */
@@ -42,7 +40,6 @@ export const STEP_KINDS: Record<StepKind, KindView> = {
     caption: ({ questions }) => `Decision · ${counted(questions.length, 'question')}`,
     inputsTitle: 'Inputs',
     asksQuestions: true,
-    completedBy: 'answer',
     prompts: ({ questions }) => questions.map((question) => promptForQuestion(question.name, question)),
     output: ({ answers }) => answers as JsonObject,
   },
@@ -52,7 +49,6 @@ export const STEP_KINDS: Record<StepKind, KindView> = {
     caption: ({ script = '' }) => `Script · ${script.replace('scripts/', '')}`,
     inputsTitle: 'Inputs',
     asksQuestions: false,
-    completedBy: 'script',
     prompts: () => [],
     output: (result) => result,
   },
@@ -61,7 +57,6 @@ export const STEP_KINDS: Record<StepKind, KindView> = {
     shape: 'box',
     inputsTitle: 'Inputs',
     asksQuestions: false,
-    completedBy: 'answer',
     prompts: ({ outputs }) => outputs.map(promptForField),
     output: ({ answer }) => answer as JsonObject,
     taskText: ({ task }) => String(task ?? ''),
@@ -71,7 +66,6 @@ export const STEP_KINDS: Record<StepKind, KindView> = {
     shape: 'diamond',
     inputsTitle: 'Inputs',
     asksQuestions: false,
-    completedBy: 'engine',
     prompts: () => [],
     output: (result) => result,
     summary: ({ to }) => `→ ${to}`,
@@ -81,7 +75,6 @@ export const STEP_KINDS: Record<StepKind, KindView> = {
     shape: 'circle',
     inputsTitle: 'Result',
     asksQuestions: false,
-    completedBy: 'engine',
     prompts: () => [],
     output: (result) => result,
     summary: () => '',

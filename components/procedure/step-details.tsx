@@ -1,5 +1,6 @@
 import { ArrowRight, X } from 'lucide-react';
 import type { Field } from '@/lib/format/schema.ts';
+import { completedBy } from '@/lib/format/steps.ts';
 import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { questionChoices } from '../forms/prompts.ts';
 import { confidenceNeeded } from '../pauses/odds.ts';
@@ -65,7 +66,7 @@ interface Props {
 }
 
 export function StepDetails({ info, step, onSelect }: Props) {
-  const { completedBy, inputsTitle, asksQuestions } = STEP_KINDS[step.kind];
+  const { inputsTitle, asksQuestions } = STEP_KINDS[step.kind];
   return (
     <>
       <div className="space-y-2 wrap-anywhere">
@@ -78,7 +79,7 @@ export function StepDetails({ info, step, onSelect }: Props) {
         <Facts
           facts={{
             Approval: step.isApproval && 'Only a reviewer who did not start the run may answer',
-            'Run by': info.executor && completedBy === 'script' && 'Workers only',
+            'Run by': info.executor && completedBy(step) === 'script' && 'Workers only',
             Command: step.command && <code className="text-xs">{step.command.join(' ')}</code>,
             Timeout: step.timeout && duration(step.timeout * 1_000),
             History: step.history && 'It sees the earlier steps',

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Attribution } from '@/lib/engine/log/events.ts';
 import { branchFor } from '@/lib/format/steps/router.ts';
+import { completedBy } from '@/lib/format/steps.ts';
 import { type JsonObject, own } from '@/lib/format/values.ts';
 import { entryQuery } from '../api/runs.ts';
 import { Confidence } from '../pauses/confidence.tsx';
@@ -64,8 +65,8 @@ function ModelAnswers({ attempt, step, model }: Props & { model: Attribution }) 
 function actorLabel(attempt: Attempt, { kind, isApproval }: StepView): string {
   if (attempt.ending?.type === 'cancel') return 'Cancelled by';
   if (isApproval) return 'Approver';
-  const { completedBy } = STEP_KINDS[kind];
-  if (completedBy !== 'answer') return completedBy === 'script' ? 'Run by' : 'Reached by';
+  const by = completedBy({ kind });
+  if (by !== 'answer') return by === 'script' ? 'Run by' : 'Reached by';
   const model = modelAttribution(attempt);
   return model ? (model.reviewed ? 'Reviewed by' : 'Sent by') : 'Answered by';
 }

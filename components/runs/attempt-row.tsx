@@ -1,5 +1,6 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
+import { completedBy } from '@/lib/format/steps.ts';
 import { KindIcon } from '../procedure/kind-icon.tsx';
 import { STEP_KINDS } from '../procedure/kinds.ts';
 import type { StepView } from '../procedure/steps.ts';
@@ -26,7 +27,7 @@ function previewText(attempt: Attempt, { kind }: StepView): string {
 function answeredBy(attempt: Attempt, { kind }: StepView): string | undefined {
   const model = modelAttribution(attempt);
   if (model && !model.reviewed) return model.model ?? 'a model';
-  return STEP_KINDS[kind].completedBy === 'answer' ? attempt.ending?.actor.name : undefined;
+  return completedBy({ kind }) === 'answer' ? attempt.ending?.actor.name : undefined;
 }
 
 interface Props {

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import type { Reply } from '@/lib/engine/outcome-schema.ts';
+import { completedBy } from '@/lib/format/steps.ts';
 import type { JsonObject } from '@/lib/format/values.ts';
 import type { RevisionInfo } from '@/lib/protocol/catalog/catalog.ts';
 import { useMe } from '../api/access.ts';
@@ -8,7 +9,6 @@ import { postOnce } from '../api/http.ts';
 import { AnswerForm } from '../forms/answer-form.tsx';
 import { promptForField } from '../forms/prompts.ts';
 import { WorkerCheck } from '../pauses/script-pause.tsx';
-import { STEP_KINDS } from '../procedure/kinds.ts';
 import { stepViews } from '../procedure/steps.ts';
 import { links } from '../shell/links.ts';
 
@@ -30,7 +30,7 @@ export function StartForm({ info, initial }: { info: RevisionInfo; initial?: Jso
         // It stays busy until the run's page has opened, so that a second press starts no second run.
         mutation={{ ...start, isPending: start.isPending || start.isSuccess }}
       />
-      {steps.some(({ kind }) => STEP_KINDS[kind].completedBy === 'script') && <WorkerCheck starter={actor} />}
+      {steps.some((step) => completedBy(step) === 'script') && <WorkerCheck starter={actor} />}
     </>
   );
 }
